@@ -1,0 +1,62 @@
+// Package config reads the user's settings, merges a project's into them, and
+// keeps the record of which project files the user trusts.
+package config
+
+import "polycode/internal/gate"
+
+// Config is the content of config.json. Zero values mean the defaults.
+type Config struct {
+	Schema      string            `json:"$schema"`
+	Model       string            `json:"model"`
+	Tiers       Tiers             `json:"tiers"`
+	Effort      string            `json:"effort"`
+	Mode        gate.Mode         `json:"mode"`
+	Profile     string            `json:"profile"`
+	Permissions Permissions       `json:"permissions"`
+	Sandbox     Sandbox           `json:"sandbox"`
+	Providers   Providers         `json:"providers"`
+	Hooks       map[string][]Hook `json:"hooks"`
+	StatusLine  StatusLine        `json:"statusLine"`
+	MCP         MCP               `json:"mcp"`
+	Hosted      Hosted            `json:"hosted"`
+}
+
+// Tiers names a model for each value of --tier.
+type Tiers struct {
+	Cheap  string `json:"cheap"`
+	Strong string `json:"strong"`
+	Long   string `json:"long"`
+}
+
+// Permissions holds rules such as Bash(go test *).
+type Permissions struct {
+	Allow []string `json:"allow"`
+	Deny  []string `json:"deny"`
+}
+
+// Sandbox chooses the backend and widens what commands may reach.
+type Sandbox struct {
+	Kind       string   `json:"kind"`
+	AllowHosts []string `json:"allowHosts"`
+	Network    bool     `json:"network"`
+	Ports      []int    `json:"ports"`
+	Read       []string `json:"read"`
+	Write      []string `json:"write"`
+	Env        []string `json:"env"`
+	Expose     []string `json:"expose"`
+	Image      string   `json:"image"`
+	Memory     string   `json:"memory"`
+}
+
+// Hook is a command to run on an event, for the tools that Matcher matches.
+type Hook struct {
+	Matcher string `json:"matcher"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+}
+
+// StatusLine replaces the terminal's status line.
+type StatusLine struct {
+	Command  string `json:"command"`
+	Template string `json:"template"`
+}

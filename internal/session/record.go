@@ -1,0 +1,128 @@
+// Package session stores conversations as append-only logs.
+package session
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	"polycode/internal/llm"
+)
+
+// Version is the log format that this build writes.
+const Version = 1
+
+// Kind says which fields of a Record are set.
+type Kind string
+
+// The kinds of record.
+const (
+	KindStart   Kind = "start"   // System and Tools; the first record
+	KindMessage Kind = "message" // Message, and Usage and Cost for a reply
+	KindHistory Kind = "history" // History replaces all earlier messages
+	KindSpend   Kind = "spend"   // Usage and Cost of a subagent or a summary
+	KindGap     Kind = "gap"     // stands for a damaged line; never in a file
+)
+
+// Record is one line of a log.
+type Record struct {
+	Version int            `json:"v"`
+	Kind    Kind           `json:"type"`
+	Time    time.Time      `json:"time"`
+	System  string         `json:"system,omitempty"`
+	Tools   []llm.ToolSpec `json:"tools,omitempty"`
+	Message *llm.Message   `json:"message,omitempty"`
+	History []*llm.Message `json:"history,omitempty"`
+	Usage   llm.Usage      `json:"usage,omitzero"`
+	Cost    float64        `json:"cost,omitempty"`
+}
+
+// Log is one conversation, held by one writer.
+type Log interface {
+	ID() string
+	// Records returns what the log held when it was opened.
+	Records() []Record
+	// Append stores the record whole or not at all.
+	Append(Record) error
+	Close() error
+}
+
+// NewID returns an unguessable id of 16 lower-case letters and digits.
+func NewID() string { return strings.ToLower(rand.Text()[:16]) }
+
+// Transcript lists every message ever written, those before a compaction too.
+func Transcript(records []Record) []*llm.Message {
+	var messages []*llm.Message
+	for _, r := range records {
+		if r.Kind == KindMessage {
+			messages = append(messages, r.Message)
+		}
+	}
+	return messages
+}
+
+// Title is the start of the first thing that the user said.
+func Title(records []Record) string {
+	const maxTitle = 80
+	for _, m := range Transcript(records) {
+		if m.Role == llm.User {
+			line, _, _ := strings.Cut(strings.TrimSpace(m.Text()), "\n")
+			return cutRunes(strings.TrimSpace(line), maxTitle)
+		}
+	}
+	return ""
+}
+
+func cutRunes(s string, n int) string {
+	for i := range s {
+		if n--; n < 0 {
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
+func (r Record) messages() []*llm.Message {
+	if r.Kind == KindMessage {
+		return []*llm.Message{r.Message}
+	}
+	return r.History
+}
+
+// wellFormed reports whether the record can be used without further checks.
+func (r Record) wellFormed() bool {
+	if !slices.Contains([]Kind{KindStart, KindMessage, KindHistory, KindSpend}, r.Kind) {
+		return false
+	}
+	for _, m := range r.messages() {
+		if m == nil || !slices.Contains([]llm.Role{llm.User, llm.Assistant, llm.Tool}, m.Role) {
+			return false
+		}
+		for _, p := range m.Parts {
+			if (p.Kind == llm.CallPart) != (p.Call != nil) || (p.Kind == llm.ResultPart) != (p.Result != nil) ||
+				(p.Kind == llm.ImagePart) != (p.Image != nil) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// images lists the pictures in messages, by address.
+func images(messages ...*llm.Message) []*llm.Image {
+	var all []*llm.Image
+	for _, m := range messages {
+		for _, p := range m.Parts {
+			if p.Image != nil {
+				all = append(all, p.Image)
+			}
+			if p.Result != nil {
+				for i := range p.Result.Images {
+					all = append(all, &p.Result.Images[i])
+				}
+			}
+		}
+	}
+	return all
+}

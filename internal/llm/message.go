@@ -3,6 +3,7 @@
 package llm
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 )
@@ -64,6 +65,20 @@ type Call struct {
 	ID    string          `json:"id"`
 	Name  string          `json:"name"`
 	Input json.RawMessage `json:"input"`
+}
+
+// CallInput turns arguments as a model wrote them into a Call's Input.
+func CallInput(arguments []byte) json.RawMessage {
+	arguments = bytes.TrimSpace(arguments)
+	if len(arguments) == 0 || string(arguments) == "null" {
+		return json.RawMessage("{}")
+	}
+	var input bytes.Buffer
+	if json.Compact(&input, arguments) == nil {
+		return input.Bytes()
+	}
+	quoted, _ := json.Marshal(string(arguments))
+	return quoted
 }
 
 // Result answers one Call.

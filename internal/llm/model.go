@@ -89,3 +89,13 @@ type Usage struct {
 func (u Usage) Add(v Usage) Usage {
 	return Usage{u.Input + v.Input, u.Output + v.Output, u.Cached + v.Cached, u.CacheWrite + v.CacheWrite}
 }
+
+// Cost is what u costs in USD, or 0 if the price is nil.
+func (p *Price) Cost(u Usage) float64 {
+	if p == nil {
+		return 0
+	}
+	fresh := max(u.Input-u.Cached-u.CacheWrite, 0)
+	return (float64(fresh)*p.Input + float64(u.Cached)*p.CacheRead +
+		float64(u.CacheWrite)*p.CacheWrite + float64(u.Output)*p.Output) / 1e6
+}

@@ -19,51 +19,54 @@ type assignment struct {
 }
 
 // matchAssignment finds a literal that is given to a secret's name.
-func matchAssignment(t *text, r *rule, at int) finding {
-	nameEnd := t.span(at, tokenChar, maxName)
-	start, tight := valueStart(t, nameEnd)
+func matchAssignment(t *text, _ *rule, at int) finding {
+	nameStart, nameEnd := t.spanBack(at, tokenChar, maxName), t.span(at, tokenChar, maxName)
+	if nameStart < at && t.afterEscape(nameStart+1) {
+		nameStart++
+	}
+	start, tight := valueStart(t, nameStart, nameEnd)
 	if start < 0 || t.starved {
 		return finding{start: len(t.b)}
 	}
-	nameStart := t.spanBack(at, tokenChar, maxName)
-	if t.afterEscape(nameStart + 1) {
-		nameStart++
-	}
-	a := assignment{name: t.b[min(nameStart, at):nameEnd], tight: tight}
-	body := bare
-	quote := skipQuote(t, start)
-	if quote > start {
-		start, body, a.quoted = quote, quotable, true
-	}
+	a := assignment{name: t.b[nameStart:nameEnd], tight: tight}
+	inQuery := oneOf(t.at(nameStart-1), "?&")
 	level := nameLevel(a.name)
+	if inQuery && string(a.name) == "key" {
+		level = vagueName
+	}
 	if level == ordinaryName {
-		t.starved = false
 		return finding{}
 	}
-	if level == passwordName && tight && !a.quoted && isEnvName(a.name) && !oneOf(t.at(nameStart-1), "?&") {
-		body = quotable &^ 0
-		if end := t.span(start, bare, judged); t.at(end) != '&' || !alnum.has(t.at(end+1)) {
-			body = bare
-		}
+	body := bare
+	if inside := skipQuote(t, start); inside > start {
+		start, body, a.quoted = inside, quotable, true
+	} else if level == passwordName && tight && isEnvName(a.name) && !inQuery && hasPunctuation(t, start) {
+		body = quotable
 	}
 	end := t.span(start, body, judged)
 	if t.starved || end == start {
 		return finding{start: start}
 	}
 	a.value, a.after = t.b[start:end], t.at(end)
-	if a.quoted && level >= secretName && a.after == ' ' && len(a.value) < judged {
+	switch {
+	case len(a.value) == judged:
+		a.after = '\n'
+	case a.quoted && a.after == ' ':
 		return matchPhrase(t, start, level)
+	case a.after == '<' && t.at(end+1) == '/':
+		a.after = '\n'
 	}
-	if len(a.value) == judged {
-		a.after = t.at(start - 1)
-		if !a.quoted {
-			a.after = '\n'
-		}
-	}
-	if a.quoted && a.after != t.at(start-1) && a.after != '\\' && a.after != '\n' || !a.secret(level) {
+	if a.quoted && a.after != t.at(start-1) && !oneOf(a.after, "\\\r\n") || !a.secret(level) {
 		return finding{start: start}
 	}
 	return finding{start: start, end: t.span(start, body, maxPiece), body: body, found: true}
+}
+
+// hasPunctuation reports whether the value at i goes on past a byte that would
+// end it in code, as a password in a .env file may.
+func hasPunctuation(t *text, i int) bool {
+	end := t.span(i, bare, judged)
+	return end > i && quotable.has(t.at(end)) && alnum.has(t.at(end+1)) && !oneOf(t.at(t.span(end, quotable, judged)-1), ")],")
 }
 
 // matchPhrase finds a quoted password that has spaces in it. It must have a
@@ -93,9 +96,15 @@ func skipQuote(t *text, i int) int {
 	return i
 }
 
-// valueStart returns where the value of a name that ends at i starts, or -1 if
-// the name is not being assigned to.
-func valueStart(t *text, i int) (start int, tight bool) {
+// valueStart returns where the value of the name at [name, i) starts, or -1 if
+// the name is not being given one.
+func valueStart(t *text, name, i int) (start int, tight bool) {
+	if t.at(name-1) == '<' && t.at(i) == '>' {
+		return i + 1, false
+	}
+	if t.has(name, "--") && t.at(i) == ' ' && !oneOf(t.at(i+1), " =-") {
+		return i + 1, false
+	}
 	j := skipQuote(t, i)
 	if j > i && t.at(j) == ']' {
 		j++
@@ -142,7 +151,7 @@ func (a assignment) secret(level level) bool {
 	case shell:
 		secret = a.quoted || !isMember(v)
 	case a.quoted:
-		secret = !plainWords(v) || isEnvName(a.name) && len(v) >= 12
+		secret = !plainWords(v) || isEnvName(a.name) && len(v) >= 12 && nameLevel(v) == ordinaryName
 	default:
 		inCode := oneOf(a.after, ",;)}") && !a.tight || isMember(v)
 		secret = generated || !inCode && !plainWords(v) && (level == passwordName || a.tight || isEnvName(a.name) || len(v) >= 12 && !upper.has(v[0]))
@@ -166,10 +175,8 @@ func isMember(v []byte) bool {
 // isEnvName reports whether name is in capitals, as variables of the environment are.
 func isEnvName(name []byte) bool { return classesIn(name)&lower == 0 }
 
-// standIn reports whether v only marks the place of a secret: a variable, a
-// template, a mask, the secret's name or an instruction to the reader.
-func standIn(v []byte) bool {
-	v = v[:min(len(v), judged)]
+// isTemplate reports whether v is a variable, a template or a mask.
+func isTemplate(v []byte) bool {
 	switch first := v[0]; {
 	case oneOf(first, "<{[("), first == '%' && !(len(v) > 3 && all(v[1:3], hexDigit)):
 		return true
@@ -183,6 +190,15 @@ func standIn(v []byte) bool {
 			return true
 		}
 	}
+	return false
+}
+
+// standIn reports whether v only marks the place of a secret: a template, the
+// secret's name or an instruction to the reader.
+func standIn(v []byte) bool {
+	if v = v[:min(len(v), judged)]; isTemplate(v) {
+		return true
+	}
 	if random(v) {
 		return false
 	}
@@ -190,8 +206,9 @@ func standIn(v []byte) bool {
 		return true
 	}
 	onlyNames := true
+	var word [judged]byte
 	for start, end := nextWord(v, 0); start < end; start, end = nextWord(v, end) {
-		switch string(bytes.ToLower(v[start:end])) {
+		switch string(lowerInto(word[:0], v[start:end])) {
 		case "your", "example", "placeholder", "changeme", "change", "replace", "redacted", "here", "todo", "xxx", "xxxx", "undefined", "required":
 			return true
 		case "my", "the", "api", "access", "auth", "client", "key", "apikey", "token", "secret", "password", "passwd", "pass", "pwd", "pw", "string", "null", "none", "true", "false":

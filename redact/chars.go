@@ -119,7 +119,10 @@ func pronounceable[S chars](letters S) bool {
 
 // random reports whether s looks generated rather than written: under half of
 // its letters and digits form words, or digits are strewn all over it.
-func random[S chars](s S) bool {
+func random[S chars](s S) bool { return wordsBelow(s, 50) }
+
+// wordsBelow is random with a share of words, in percent, of the caller's choice.
+func wordsBelow[S chars](s S, share int) bool {
 	inWords, total, numbers := 0, 0, 0
 	for start, end := nextWord(s, 0); start < end; start, end = nextWord(s, end) {
 		total += end - start
@@ -134,7 +137,7 @@ func random[S chars](s S) bool {
 			inWords += end - start
 		}
 	}
-	return inWords*2 < total || numbers >= 3 && numbers*10 >= total
+	return inWords*100 < total*share || numbers >= 3 && numbers*10 >= total
 }
 
 // plainWords reports whether s is words and punctuation, with no digit.

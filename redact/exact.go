@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
-	"net/url"
 	"slices"
 	"strings"
 )
@@ -32,6 +31,11 @@ func secretParts(value string) (parts []string) {
 		parts = append(parts, s)
 	}
 	add(value)
+	if strings.Contains(value, "\n") {
+		for line := range strings.Lines(value) {
+			add(line)
+		}
+	}
 	if len(value) >= minValue && !all(value, tokenChar) {
 		var s scanner
 		matches, _ := s.scan([]byte(value), true, nil)
@@ -82,19 +86,22 @@ func spellings(value string) []needle {
 		add(base64.RawStdEncoding.EncodeToString(shifted)[from:to], true)
 		add(base64.RawURLEncoding.EncodeToString(shifted)[from:to], true)
 	}
-	// Encoders differ in what they escape, so matching undoes escapes. These
-	// spellings are here for their heads.
-	add(url.QueryEscape(value), false)
 	return needles
 }
 
-const filterBits = 15
+const filterBits = 16
+
+// The marks in a needleIndex's filter.
+const (
+	firstGram = 1 << iota
+	secondGram
+)
 
 // A needleIndex finds needles by their first bytes.
 type needleIndex struct {
 	// filter has the hashes of the four bytes at offsets 0 and 1 of each needle,
 	// so it is enough to look at every second place in a text.
-	filter [1 << filterBits]bool
+	filter [1 << filterBits]byte
 	// sorted holds the needles in order of their heads.
 	sorted []headed
 }
@@ -113,7 +120,8 @@ func newNeedleIndex(values []string) *needleIndex {
 	add := func(start string, n needle) {
 		x.sorted = append(x.sorted, headed{start[:head], n})
 		b := []byte(start[:head])
-		x.filter[gramHash(b)], x.filter[gramHash(b[1:])] = true, true
+		x.filter[gramHash(b)] |= firstGram
+		x.filter[gramHash(b[1:])] |= secondGram
 	}
 	for _, value := range values {
 		needles := spellings(value)
@@ -129,7 +137,8 @@ func newNeedleIndex(values []string) *needleIndex {
 }
 
 // escapedHeads returns the ways in which URL encoding may start value: with
-// any of its punctuation escaped, or with every byte.
+// any of its punctuation escaped, or with every byte. Encoders differ in what
+// they escape, so past the head, matching undoes any escape.
 func escapedHeads(value string) []string {
 	const upperHex, lowerHex = "0123456789ABCDEF", "0123456789abcdef"
 	var heads []string
@@ -158,13 +167,15 @@ func escapedHeads(value string) []string {
 
 // next returns the first place from i on that the filter cannot rule out.
 func (x *needleIndex) next(b []byte, i int) int {
-	for ; i+head+2 <= len(b); i += 4 {
-		w := b[i+1 : i+7 : i+7]
-		if x.filter[gramHash(w)] {
-			return i
+	f := &x.filter
+	for w := b[i:]; len(w) > 12; i, w = i+8, w[8:] {
+		if f[gramHash(w[1:])]|f[gramHash(w[3:])]|f[gramHash(w[5:])]|f[gramHash(w[7:])] == 0 {
+			continue
 		}
-		if x.filter[gramHash(w[2:])] {
-			return i + 2
+		for j := range 8 {
+			if f[gramHash(w[j:])]&firstGram != 0 && f[gramHash(w[j+1:])]&secondGram != 0 {
+				return i + j
+			}
 		}
 	}
 	return i
@@ -189,21 +200,21 @@ func (p *exactPass) scan(t *text, x *needleIndex, out *[]Match) (open int) {
 		p.next = len(t.b)
 	}
 	for p.next < len(t.b) {
-		p.next = x.next(t.b, p.next)
-		for stop := min(p.next+2, len(t.b)); p.next < stop; {
-			var longest []Match
-			end := p.next + 1
-			for _, h := range x.starting(t.b[p.next:]) {
-				if pieces := h.needle.match(t, p.next); pieces != nil && pieces[len(pieces)-1].End > end {
-					longest, end = pieces, pieces[len(pieces)-1].End
-				}
-			}
-			if t.starved {
-				return p.next
-			}
-			*out = append(*out, longest...)
-			p.next = end
+		if p.next = x.next(t.b, p.next); p.next == len(t.b) {
+			break
 		}
+		var longest []Match
+		end := p.next + 1
+		for _, h := range x.starting(t.b[p.next:]) {
+			if pieces := h.needle.match(t, p.next); pieces != nil && pieces[len(pieces)-1].End > end {
+				longest, end = pieces, pieces[len(pieces)-1].End
+			}
+		}
+		if t.starved {
+			return p.next
+		}
+		*out = append(*out, longest...)
+		p.next = end
 	}
 	return len(t.b)
 }

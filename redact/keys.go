@@ -67,7 +67,7 @@ func (p *keyPass) scan(t *text, out *[]Match) (open int) {
 		if start < 0 && marker < len(t.b) {
 			if p.begin(t, marker-4); t.starved {
 				p.next = marker
-				return len(t.b)
+				return marker
 			}
 			continue
 		}
@@ -85,7 +85,7 @@ func longRun(b []byte, from int) int {
 	// Every such run covers one of these samples.
 	const sample = 8
 	for i := from; i+sample <= len(b); i += minKeyRun - sample + 1 {
-		w := b[i : i+sample : i+sample]
+		w := (*[sample]byte)(b[i:])
 		if isBase64[w[0]]&isBase64[w[1]]&isBase64[w[2]]&isBase64[w[3]]&isBase64[w[4]]&isBase64[w[5]]&isBase64[w[6]]&isBase64[w[7]] == 0 {
 			continue
 		}
@@ -111,9 +111,10 @@ var isBase64 = func() (table [256]byte) {
 // into a marker or a line of a key.
 func (p *keyPass) tail(t *text) (open int) {
 	start := t.spanBack(len(t.b), base64Char, len(t.b)-p.next)
-	p.next = start
-	if start > 0 && t.b[start-1] == '-' {
-		p.next--
+	if start > p.next && t.b[start-1] == '-' {
+		p.next = start - 1
+	} else {
+		p.next = start
 	}
 	if t.final || inProse(t, start) {
 		return len(t.b)
@@ -123,7 +124,7 @@ func (p *keyPass) tail(t *text) (open int) {
 
 // inProse reports whether the word at i follows another word.
 func inProse(t *text, i int) bool {
-	return t.at(i-1) == ' ' && letter.has(t.at(i-2))
+	return t.at(i-1) == ' ' && (letter.has(t.at(i-2)) || oneOf(t.at(i-2), ",.") && letter.has(t.at(i-3)))
 }
 
 // begin enters the block whose BEGIN marker stands at i, if one does.
@@ -159,7 +160,7 @@ func (t *text) nextRun(i, limit int) (start, end int) {
 		switch {
 		case i >= len(t.b), c == '-' && (t.has(i, endMarker) || t.has(i, beginMarker) || t.starved):
 			return i, i
-		case base64Char.has(c) && !t.afterEscape(i+1):
+		case base64Char.has(c) && !t.afterEscape(i+1), c == '\\' && t.at(i+1) == '/':
 			end = t.span(i, base64Char, maxPiece)
 			for t.has(end, `\/`) && end-i < maxPiece { // as some JSON writers escape it
 				end = t.span(end+2, base64Char, maxPiece)
@@ -218,7 +219,7 @@ func (p *keyPass) inBlock(t *text, out *[]Match) (open int) {
 // a gutter, or the code around a marker.
 func (p *keyPass) isBody(t *text, start, end, breaks int) bool {
 	run := t.b[start:end]
-	if len(run) >= minKeyRun && mixed(run) || p.hasBody && start == p.last {
+	if len(run) >= minKeyRun && mixed(run) && (p.hasBody || len(run) >= 64 || random(run)) || p.hasBody && start == p.last {
 		return true
 	}
 	lead := t.at(start - 1)
@@ -231,11 +232,11 @@ func (p *keyPass) isBody(t *text, start, end, breaks int) bool {
 	return len(run) >= 8 && !plainWords(run) || t.closing(end) != noBlock
 }
 
-// mixed reports whether a run looks like the base64 of random bytes.
+// mixed reports whether a run could be the base64 of random bytes.
 func mixed(run []byte) bool {
 	run = run[:min(len(run), judged)]
 	c := classesIn(run)
-	return c&upper != 0 && c&lower != 0 && random(run)
+	return c&upper != 0 && c&lower != 0 && wordsBelow(run, 75)
 }
 
 // fullWidth reports whether a run is a whole line of a PEM or OpenSSH key.
@@ -320,6 +321,9 @@ func (t *text) blockAround(start, end int) block {
 		if next == nextEnd || !fullWidth(t.b[next:nextEnd]) {
 			if whole > 0 && t.lastLineOfPublic(at, nextEnd, next < nextEnd) {
 				return publicBlock
+			}
+			if next < nextEnd {
+				lines++
 			}
 			break
 		}

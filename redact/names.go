@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"net/url"
+	"strings"
+)
 
 // A level is how surely a name is that of a secret.
 type level int
@@ -88,6 +91,9 @@ func SecretName(name string) bool {
 				return true
 			}
 		}
+		if last == "tokens" && strings.Contains(strings.ToLower(name), "auth") {
+			return true
+		}
 		if last == "key" && words > 1 {
 			return !strings.HasPrefix(name, "GIT_CONFIG_KEY_")
 		}
@@ -104,6 +110,11 @@ func SecretName(name string) bool {
 // SecretValue reports whether value has the shape of a secret or holds one,
 // such as a URL with a password.
 func SecretValue(value string) bool {
+	if u, err := url.Parse(value); err == nil {
+		if password, _ := u.User.Password(); password != "" {
+			return true
+		}
+	}
 	var s scanner
 	matches, _ := s.scan([]byte(value), true, nil)
 	return len(matches) > 0

@@ -127,15 +127,15 @@ func filterGroup(r rule) int {
 }
 
 // next returns the first place from i on that the filter cannot rule out.
-// It is the shift-or algorithm, four bytes at a step.
+// It is the shift-or algorithm, eight bytes at a step.
 func (f *triggerFilter) next(b []byte, i int) int {
 	state := uint64(1<<24 - 1)
 	j := i
-	for ; j+4 <= len(b); j += 4 {
-		w := b[j : j+4 : j+4]
-		state = state<<32 | (f.misses[w[0]]<<24 | f.misses[w[1]]<<16 | f.misses[w[2]]<<8 | f.misses[w[3]])
-		if hits := ^uint32(state >> 24); hits != 0 {
-			return j - 3 + bits.LeadingZeros32(hits)/8
+	for misses, rest := &f.misses, b[i:]; len(rest) >= 8; j, rest = j+8, rest[8:] {
+		first := state<<32 | (misses[rest[0]]<<24 | misses[rest[1]]<<16 | misses[rest[2]]<<8 | misses[rest[3]])
+		state = first<<32 | (misses[rest[4]]<<24 | misses[rest[5]]<<16 | misses[rest[6]]<<8 | misses[rest[7]])
+		if hits := ^(first>>24<<32 | uint64(uint32(state>>24))); hits != 0 {
+			return j - 3 + bits.LeadingZeros64(hits)/8
 		}
 	}
 	return max(i, j-3)

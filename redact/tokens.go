@@ -154,27 +154,37 @@ func matchURL(t *text, r *rule, at int) finding {
 	if !alnum.has(t.at(at-1)) || !t.has(at, r.trigger) {
 		return finding{start: start}
 	}
-	stop := t.span(start, userinfo, maxUserinfo)
-	// People do not always escape the base64 or the punctuation in a password.
-	if colon := bytes.IndexByte(t.b[start:stop], ':'); colon >= 0 && bytes.IndexByte(t.b[start:stop], '@') < 0 &&
-		letter&classes[t.at(start+colon+1)]|letter&classesIn(t.b[start+colon:stop]) != 0 && !digit.has(t.at(start)) {
-		stop = t.span(stop, bare|userinfo, 128)
-		if sign := bytes.IndexByte(t.b[start:stop], '@'); sign >= 0 && !bytes.Contains(t.b[start:start+sign], []byte("://")) && t.at(start+sign-1) != '/' {
-			stop = start + sign + 1
-		} else {
-			stop = start
-		}
-	}
-	sign := bytes.LastIndexByte(t.b[start:stop], '@')
-	if sign < 0 || t.starved {
+	end := userinfoEnd(t, start)
+	if end < 0 || t.starved {
 		return finding{start: start}
 	}
-	user, password, ok := bytes.Cut(t.b[start:start+sign], []byte(":"))
+	user, password, ok := bytes.Cut(t.b[start:end], []byte(":"))
 	switch {
 	case len(user) >= 20 && all(user, tokenChar) && random(user) && (!ok || len(password) == 0 || string(password) == "x-oauth-basic"):
 		return finding{start: start, end: start + len(user), found: true}
-	case len(password) > 0 && !standIn(password):
-		return finding{start: start + len(user) + 1, end: start + sign, found: true}
+	case len(password) > 0 && !isTemplate(password) && !bytes.EqualFold(password, []byte("password")):
+		return finding{start: start + len(user) + 1, end: end, found: true}
 	}
 	return finding{}
+}
+
+// userinfoEnd returns the place of the @ after the user and password that start
+// at i, or -1.
+func userinfoEnd(t *text, i int) int {
+	stop := t.span(i, userinfo, maxUserinfo)
+	if sign := bytes.LastIndexByte(t.b[i:stop], '@'); sign >= 0 {
+		return i + sign
+	}
+	// People do not always escape the / ? and # in a password. Letters after the
+	// colon tell it from a port.
+	_, afterColon, _ := bytes.Cut(t.b[i:stop], []byte(":"))
+	if classesIn(afterColon)&letter == 0 {
+		return -1
+	}
+	rest := t.b[stop:t.span(stop, bare|userinfo, judged)]
+	sign := bytes.IndexByte(rest, '@')
+	if sign < 1 || rest[sign-1] == '/' || bytes.Contains(rest[:sign], []byte("//")) {
+		return -1
+	}
+	return stop + sign
 }

@@ -95,7 +95,8 @@ func (r Reader) ReadAt(p []byte, offset int64) (n int, err error) {
 // Close releases the file.
 func (r Reader) Close() { _ = unix.Close(r.fd) }
 
-func isGone(err error) bool {
+// Gone reports whether an error of a Handle means that the name is missing or a link.
+func Gone(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.ESTALE)
 }
 

@@ -58,7 +58,8 @@ func (r Reader) ReadAt(p []byte, offset int64) (int, error) { return r.file.Read
 // Close releases the file.
 func (r Reader) Close() { _ = r.file.Close() }
 
-func isGone(err error) bool {
+// Gone reports whether an error of a Handle means that the name is missing or a link.
+func Gone(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, ErrReplaced)
 }
 

@@ -46,7 +46,7 @@ func (s *scan) child(parent Handle, name, path string, old *Dir, depth int) *Dir
 	switch {
 	case errors.Is(err, fs.ErrPermission) || depth > maxDepth:
 		return s.unreadable(path, old)
-	case isGone(err):
+	case Gone(err):
 		return nil
 	case err != nil:
 		s.fail(&fs.PathError{Op: "open", Path: path, Err: err})
@@ -74,7 +74,7 @@ func (s *scan) folder(h Handle, path string, old *Dir, depth int) *Dir {
 		now.Entries, now.gitignore, now.stamp, now.covered = slices.Clone(old.Entries), old.gitignore, old.stamp, true
 	} else if err := s.read(h, now, old); errors.Is(err, fs.ErrPermission) {
 		return s.unreadable(path, old)
-	} else if err != nil && !isGone(err) {
+	} else if err != nil && !Gone(err) {
 		s.fail(&fs.PathError{Op: "list", Path: path, Err: err})
 	}
 	s.descend(h, now, old, depth)

@@ -29,6 +29,35 @@ func (w *Workspace) Open(path string) (*os.File, error) {
 	return f, describe(path, err)
 }
 
+// OpenResolved is Open for a path as Resolve and Files give it. It follows no
+// link, so it opens what a gate has judged or nothing.
+func (w *Workspace) OpenResolved(rel string) (*os.File, error) {
+	if err := w.unmoved(rel); err != nil {
+		return nil, err
+	}
+	f, _, err := w.open(rel, w.admit)
+	return f, describe(w.Abs(rel), err)
+}
+
+// unmoved checks that a resolved path is still allowed and still leads to itself.
+func (w *Workspace) unmoved(rel string) error {
+	now, err := w.Resolve(w.Abs(rel))
+	if err == nil && now != rel {
+		return tree.ErrReplaced
+	}
+	return err
+}
+
+// ReadResolved is ReadFile by the rules of OpenResolved.
+func (w *Workspace) ReadResolved(rel string, limit int64) ([]byte, error) {
+	f, err := w.OpenResolved(rel)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return readAll(f, limit)
+}
+
 // ReadFile returns the content of a regular file of at most limit bytes.
 func (w *Workspace) ReadFile(path string, limit int64) ([]byte, error) {
 	f, err := w.Open(path)

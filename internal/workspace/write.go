@@ -15,13 +15,36 @@ var ErrChanged = errors.New("changed since it was read")
 // WriteFile creates or replaces a file in one step, making folders as needed.
 // The file keeps its mode and owner, and a link to it stays a link.
 func (w *Workspace) WriteFile(path string, data []byte) error {
-	return w.write(path, data, func(*os.File) error { return nil })
+	rel, err := w.ResolveWrite(path, data)
+	if err != nil {
+		return err
+	}
+	return describe(path, w.write(rel, data, func(*os.File) error { return nil }))
 }
 
 // Replace is WriteFile for a file that must still hold old, or be absent if old
 // is nil.
 func (w *Workspace) Replace(path string, old, data []byte) error {
-	return w.write(path, data, func(existing *os.File) error {
+	rel, err := w.ResolveWrite(path, data)
+	if err != nil {
+		return err
+	}
+	return describe(path, w.write(rel, data, holds(old)))
+}
+
+// ReplaceResolved is Replace by the rules of OpenResolved.
+func (w *Workspace) ReplaceResolved(rel string, old, data []byte) error {
+	if err := w.unmoved(rel); err != nil {
+		return err
+	}
+	if w.steersGit(rel, data) {
+		return runByGit.refuse(w.Display(rel))
+	}
+	return describe(w.Abs(rel), w.write(rel, data, holds(old)))
+}
+
+func holds(old []byte) func(*os.File) error {
+	return func(existing *os.File) error {
 		if (existing == nil) != (old == nil) {
 			return ErrChanged
 		}
@@ -33,7 +56,7 @@ func (w *Workspace) Replace(path string, old, data []byte) error {
 			return ErrChanged
 		}
 		return err
-	})
+	}
 }
 
 // ResolveWrite is Resolve for a file that is to hold data. It also refuses what
@@ -46,12 +69,7 @@ func (w *Workspace) ResolveWrite(path string, data []byte) (string, error) {
 	return rel, err
 }
 
-func (w *Workspace) write(given string, data []byte, check func(existing *os.File) error) (err error) {
-	defer func() { err = describe(given, err) }()
-	rel, err := w.ResolveWrite(given, data)
-	if err != nil {
-		return err
-	}
+func (w *Workspace) write(rel string, data []byte, check func(existing *os.File) error) error {
 	parent, err := w.openParent(rel, w.admit, true)
 	if err != nil {
 		return err

@@ -1,0 +1,103 @@
+package tool
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"image"
+	_ "image/gif" // the formats that providers take
+	_ "image/jpeg"
+	_ "image/png"
+	"io"
+
+	_ "golang.org/x/image/webp"
+
+	"polycode/internal/gate"
+	"polycode/internal/llm"
+	"polycode/internal/textfile"
+)
+
+const (
+	defaultLines = 2000
+	// The strictest provider's limits: 5 MiB in base64, and pixels a side.
+	maxImageBytes = 5 << 20 / 4 * 3
+	maxImageSide  = 8000
+)
+
+type readArgs struct {
+	Path   string `json:"path"`
+	Offset int    `json:"offset"`
+	Limit  int    `json:"limit"`
+}
+
+func (f *files) read(a readArgs) (Call, error) {
+	if a.Offset < 0 || a.Limit < 0 {
+		return Call{}, errors.New("offset and limit cannot be negative; offset counts lines from 1")
+	}
+	rel, err := f.ws.Resolve(a.Path)
+	if err != nil {
+		return Call{}, err
+	}
+	return Call{
+		Effects: gate.Effects{Class: gate.Safe, Reads: []string{rel}},
+		Summary: f.ws.Display(rel),
+		Run: func(ctx context.Context, _ Live) (Result, error) {
+			result, err := f.show(ctx, rel, max(a.Offset, 1), cmp.Or(a.Limit, defaultLines))
+			if err != nil {
+				return Result{}, f.explain(ctx, rel, err)
+			}
+			return result, nil
+		},
+	}, nil
+}
+
+func (f *files) show(ctx context.Context, rel string, first, count int) (Result, error) {
+	f.learn(ctx)
+	file, err := f.ws.OpenResolved(rel)
+	if err != nil {
+		return Result{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return Result{}, err
+	}
+	size := info.Size()
+	if config, format, err := image.DecodeConfig(io.NewSectionReader(file, 0, size)); err == nil {
+		return picture(io.NewSectionReader(file, 0, size), config, format)
+	}
+	// The hash comes first: a change during the read then counts as unseen.
+	var hash maphash.Hash
+	if hash.SetSeed(f.seed); size <= maxEditable {
+		if _, err := io.Copy(&hash, io.LimitReader(file, size)); err != nil {
+			return Result{}, err
+		}
+	}
+	text, err := textfile.Page(ctx, file, size, f.redactor, first, count, listBudget)
+	if errors.Is(err, textfile.ErrBinary) {
+		err = fmt.Errorf("%w, nor a PNG, JPEG, GIF or WebP image (%d bytes); inspect it with a command", err, size)
+	}
+	if err == nil {
+		f.remember(rel, hash.Sum64())
+	}
+	return Result{Text: text}, err
+}
+
+func picture(file *io.SectionReader, config image.Config, format string) (Result, error) {
+	about := fmt.Sprintf("%s image, %dx%d, %d bytes", format, config.Width, config.Height, file.Size())
+	if file.Size() > maxImageBytes || max(config.Width, config.Height) > maxImageSide {
+		return Result{}, fmt.Errorf("%s; the limits are %d bytes and %d pixels a side, so read a smaller copy", about, maxImageBytes, maxImageSide)
+	}
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return Result{}, err
+	}
+	// A provider would refuse a damaged image in every later request.
+	if _, _, err := image.Decode(bytes.NewReader(data)); err != nil {
+		return Result{}, fmt.Errorf("%s, which cannot be decoded (%w); save it again as PNG", about, err)
+	}
+	return Result{Text: about, Images: []llm.Image{{MediaType: "image/" + format, Data: data}}}, nil
+}

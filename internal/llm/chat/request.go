@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"polycode/internal/llm"
 	"polycode/internal/llm/wire"
 )
@@ -66,8 +64,10 @@ type message struct {
 	ReasoningContent *string    `json:"reasoning_content,omitzero"`
 	ReasoningDetails []detail   `json:"reasoning_details,omitempty"`
 	ToolCalls        []toolCall `json:"tool_calls,omitempty"`
-	Content          any        `json:"content"` // a string or []block
+	Content          content    `json:"content"`
 }
+
+type content = wire.Content[block]
 
 type block struct {
 	Type     string `json:"type"`
@@ -75,9 +75,7 @@ type block struct {
 	ImageURL struct {
 		URL string `json:"url"`
 	} `json:"image_url,omitzero"`
-	CacheControl struct {
-		Type string `json:"type"`
-	} `json:"cache_control,omitzero"`
+	Cache wire.CacheMark `json:"cache_control,omitzero"`
 }
 
 type toolCall struct {
@@ -108,7 +106,7 @@ func (Format) Path() string { return "chat/completions" }
 // Head implements wire.Format.
 func (f Format) Head(s wire.Settings) ([]byte, error) {
 	r := request{Model: f.Model, Stream: true, MaxTokens: f.MaxOutput}
-	r.StreamOptions.IncludeUsage = !f.NoStreamOptions && s.Allows(wire.UsageOption)
+	r.StreamOptions.IncludeUsage = !f.NoStreamOptions && s.Allows(wire.StreamOptions)
 	if s.Effort == "max" && !f.MaxEffort {
 		s.Effort = "high"
 	}
@@ -125,11 +123,9 @@ func (f Format) Head(s wire.Settings) ([]byte, error) {
 		r.Tools = append(r.Tools, t)
 	}
 	if s.System != "" {
-		system := message{Role: "system", Content: s.System}
+		system := message{Role: "system", Content: content{Text: s.System}}
 		if f.Breakpoints {
-			marked := block{Type: "text", Text: s.System}
-			marked.CacheControl.Type = "ephemeral"
-			system.Content = []block{marked}
+			system.Content.Blocks = []block{{Type: "text", Text: s.System, Cache: true}}
 		}
 		r.Messages = []message{system}
 	}
@@ -147,12 +143,11 @@ func (f Format) Turn(t wire.Turn) ([]byte, error) {
 	}
 	var messages []message
 	for _, answer := range t.Answers {
-		content := f.content([]llm.Part{{Kind: llm.TextPart, Text: answer.Text}})
-		messages = append(messages, message{Role: "tool", ToolCallID: answer.CallID, Content: content})
+		messages = append(messages, message{Role: "tool", ToolCallID: answer.CallID, Content: f.content(answer.Parts()[:1])})
 	}
 	if parts := append(t.ResultImages(), t.Parts...); len(parts) > 0 {
 		if f.NoUserAfterTool && len(messages) > 0 {
-			messages = append(messages, message{Role: "assistant", Content: "I have the results."})
+			messages = append(messages, message{Role: "assistant", Content: content{Text: "I have the results."}})
 		}
 		messages = append(messages, message{Role: "user", Content: f.content(parts)})
 	}
@@ -160,13 +155,13 @@ func (f Format) Turn(t wire.Turn) ([]byte, error) {
 }
 
 // content is a string where it can be, since some servers take nothing else.
-func (f Format) content(parts []llm.Part) any {
+func (f Format) content(parts []llm.Part) content {
 	if !f.Breakpoints && !slices.ContainsFunc(parts, func(p llm.Part) bool { return p.Kind == llm.ImagePart }) {
 		texts := make([]string, len(parts))
 		for i, p := range parts {
 			texts[i] = p.Text
 		}
-		return strings.Join(texts, "\n\n")
+		return content{Text: strings.Join(texts, "\n\n")}
 	}
 	blocks := make([]block, len(parts))
 	for i, p := range parts {
@@ -175,7 +170,7 @@ func (f Format) content(parts []llm.Part) any {
 			blocks[i].Type, blocks[i].ImageURL.URL = "image_url", wire.DataURL(p.Image)
 		}
 	}
-	return blocks
+	return content{Blocks: blocks}
 }
 
 func (f Format) assistant(parts []llm.Part) (message, error) {
@@ -196,18 +191,18 @@ func (f Format) assistant(parts []llm.Part) (message, error) {
 			}
 			m.ReasoningDetails = append(m.ReasoningDetails, d)
 		case p.Kind == llm.CallPart:
-			arguments, err := wire.Marshal(jsontext.Value(p.Call.Input))
+			arguments, err := wire.Arguments(p.Call)
 			if err != nil {
 				return m, err
 			}
 			call := toolCall{ID: p.Call.ID, Type: "function", ExtraContent: p.State}
-			call.Function.Name, call.Function.Arguments = p.Call.Name, string(arguments)
+			call.Function.Name, call.Function.Arguments = p.Call.Name, arguments
 			m.ToolCalls = append(m.ToolCalls, call)
 		}
 	}
 	if f.ReasoningContent || reasoning != "" && len(m.ToolCalls) > 0 && !f.NoReasoningReplay {
 		m.ReasoningContent = &reasoning
 	}
-	m.Content = text
+	m.Content.Text = text
 	return m, nil
 }

@@ -73,7 +73,7 @@ type openCall struct {
 func (Format) NewDecoder(b *wire.Builder) wire.Decoder { return &decoder{b: b} }
 
 func (d *decoder) Event(data []byte) error {
-	if string(data) == "[DONE]" {
+	if string(data) == wire.DoneEvent {
 		d.b.Done = true
 		return nil
 	}

@@ -1,10 +1,14 @@
 package provider
 
 import (
+	"cmp"
 	"strings"
 
 	"polycode/internal/config"
+	"polycode/internal/llm/anthropic"
 	"polycode/internal/llm/chat"
+	"polycode/internal/llm/gemini"
+	"polycode/internal/llm/responses"
 	"polycode/internal/llm/wire"
 )
 
@@ -72,6 +76,23 @@ const anthropicToken = "ANTHROPIC_AUTH_TOKEN"
 // format chooses the protocol for a model, and completes c for it.
 func (p *provider) format(name string, m facts, c *wire.Config) wire.Format {
 	c.KeyHeader = "Authorization"
+	switch p.wire {
+	case responsesWire:
+		return responses.Format{Model: name, MaxOutput: m.maxOutput}
+	case anthropicWire:
+		if !strings.HasSuffix(c.BaseURL.Path, "/v1") { // Anthropic's own clients add it
+			c.BaseURL = c.BaseURL.JoinPath("v1")
+		}
+		c.Header.Set("Anthropic-Version", cmp.Or(c.Header.Get("Anthropic-Version"), anthropic.Version))
+		c.KeyHeader, c.Breakpoints = "X-Api-Key", true
+		return anthropic.Format{Model: name, MaxOutput: m.maxOutput}
+	case geminiWire:
+		if !strings.Contains(c.BaseURL.Path, "/v1") {
+			c.BaseURL = c.BaseURL.JoinPath("v1beta")
+		}
+		c.KeyHeader = "X-Goog-Api-Key"
+		return gemini.Format{Model: name, MaxOutput: m.maxOutput}
+	}
 	c.Breakpoints = p.marksCacheFor != "" && strings.HasPrefix(name, p.marksCacheFor)
 	return chat.Format{Model: name, MaxOutput: m.maxOutput, Breakpoints: c.Breakpoints, Quirks: p.quirks}
 }

@@ -18,6 +18,7 @@ type encoder struct {
 
 	refused       Feature
 	unsignedBelow int // the server refused the reasoning of the messages before this index
+	blindBelow    int // and an image in those before this one
 
 	settings Settings
 	head     []byte
@@ -48,23 +49,29 @@ func (e *encoder) body(req *llm.Request) (net.Buffers, error) {
 		// The last user turn writes the cache. The one before finds it, however many blocks lie between.
 		if e.breakpoints && !turn.assistant && i >= len(e.turns)-3 {
 			pieces = append(pieces, bytes.TrimSuffix(b, []byte("}]}")))
-			b = []byte(`,"cache_control":{"type":"ephemeral"}}]}`)
+			b = []byte(`,"cache_control":` + cacheMark + `}]}`)
 		}
 		pieces = append(pieces, b)
 	}
 	return append(pieces, []byte("]}")), nil
 }
 
-func (e *encoder) encodeHead(req *llm.Request) error {
+func (e *encoder) encodeHead(req *llm.Request) (err error) {
 	s := Settings{req.System, req.Effort, req.CacheKey, req.Tools, e.refused, e.unsigned(req.Messages)}
+	if s.Effort == "max" && !s.Allows(topEffort) {
+		s.Effort = "high"
+	}
 	if e.head != nil && s.equal(e.settings) {
 		return nil
 	}
+	e.settings, e.head = s, nil
+	e.settings.Tools = slices.Clone(s.Tools)
+	if s.Tools, err = portableTools(s.Tools); err != nil {
+		return err
+	}
 	head, err := e.format.Head(s)
-	s.Tools = slices.Clone(s.Tools)
-	e.settings, e.head = s, bytes.TrimSuffix(head, []byte("]}"))
-	if err != nil {
-		e.head = nil
+	if err == nil {
+		e.head = bytes.TrimSuffix(head, []byte("]}"))
 	}
 	return err
 }
@@ -82,7 +89,7 @@ func (e *encoder) encodeTurns(history []*llm.Message) error {
 	for same < min(len(history), len(e.seen)) && history[same] == e.seen[same] {
 		same++
 	}
-	e.unsignedBelow = min(e.unsignedBelow, same)
+	e.unsignedBelow, e.blindBelow = min(e.unsignedBelow, same), min(e.blindBelow, same)
 	e.seen = slices.Replace(e.seen, same, len(e.seen), history[same:]...)
 
 	start := 0
@@ -111,10 +118,14 @@ func (e *encoder) encodeTurns(history []*llm.Message) error {
 // yield gives up what the server objects to, and says whether a new request would differ.
 func (e *encoder) yield(f *Error) bool {
 	switch {
+	case f.feature == Reasoning && e.settings.Effort == "max":
+		e.refused |= topEffort
 	case f.feature&^e.refused != 0:
 		e.refused |= f.feature
 	case f.kind == staleReasoning && e.unsignedBelow < len(e.seen):
 		e.unsignedBelow = len(e.seen)
+	case f.kind == badImage && e.blindBelow < len(e.seen):
+		e.blindBelow = len(e.seen)
 	default:
 		return false
 	}

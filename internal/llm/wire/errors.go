@@ -26,6 +26,7 @@ const (
 	notFound
 	overflow
 	staleReasoning
+	badImage
 	redirected
 	untrusted
 	oversized
@@ -61,9 +62,6 @@ func (e *Error) Is(target error) bool { return target == llm.ErrOverflow && e.ki
 
 // Broken returns the error for a reply that a second try may mend.
 func Broken(cause string) error { return &Error{kind: broken, cause: cause} }
-
-// Rejected returns the error for a reply that a second try will not mend.
-func Rejected(cause string) error { return &Error{kind: rejected, cause: cause} }
 
 // StreamError returns the error that a server reported in the midst of a stream.
 func StreamError(body []byte) error { return classify(0, nil, body) }
@@ -124,7 +122,6 @@ func classify(status int, header http.Header, body []byte) *Error {
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(p string) bool { return strings.Contains(text, p) })
 	}
-	unsupported := says("not supported", "unsupported", "not support", "unknown", "unrecognized", "not permitted", "no endpoints")
 
 	switch status = cmp.Or(status, r.status); {
 	case status == http.StatusPaymentRequired || says("insufficient_quota", "enforced_spend_limit", "credit balance is too low"):
@@ -141,15 +138,10 @@ func classify(status int, header http.Header, body []byte) *Error {
 	case says("invalid_encrypted_content", "bound to a different conversation", "invalid `signature`", "without its required",
 		"thought signature", "thought_signature", "could not decrypt", "blocks in the latest assistant message cannot be modified"):
 		e.kind = staleReasoning
-	case says("reasoning.summary", "reasoning summaries", "thinking.display", "adaptive.display"):
-		e.feature = Summaries
-	case says("stream_options"):
-		e.feature = UsageOption
-	case unsupported && says("encrypted content", "thinking", "reasoning", "effort"):
-		e.feature = Reasoning
-	case unsupported && says("image") || says("image_url is only supported", "could not process image"):
-		e.feature = Images
-	case says("--jinja", "failed to parse tool call arguments"): // llama.cpp's 500s that no retry mends
+	case says("could not process image", "unable to process input image", "image exceeds", "image dimensions", "image.source",
+		"valid image", "unsupported image", "image_parse_error", "too many images"):
+		e.kind = badImage
+	case says("--jinja", "failed to parse tool call arguments", "image input is not supported"): // llama.cpp's 500s that no retry mends
 	case says("tool_use_failed"):
 		e.kind = broken
 	case status == http.StatusForbidden:
@@ -161,6 +153,10 @@ func classify(status int, header http.Header, body []byte) *Error {
 		e.kind = busy
 	}
 
+	if e.kind == rejected || e.kind == notFound && says("image input") {
+		e.feature = refusedFeature(says)
+	}
+
 	switch header.Get("X-Should-Retry") {
 	case "false":
 		e.final = true
@@ -170,6 +166,22 @@ func classify(status int, header http.Header, body []byte) *Error {
 		}
 	}
 	return e
+}
+
+func refusedFeature(says func(phrases ...string) bool) Feature {
+	unsupported := says("not supported", "unsupported", "not support", "only supported", "unknown", "unrecognized", "not permitted",
+		"no endpoints", "invalid value", "does not match any", "input should be")
+	switch {
+	case says("reasoning.summary", "reasoning summaries", "thinking.display", "adaptive.display"):
+		return Summaries
+	case says("stream_options", "eager_input_streaming"):
+		return StreamOptions
+	case unsupported && says("image"):
+		return Images
+	case unsupported && says("encrypted content", "thinking", "reasoning", "effort", "output_config"):
+		return Reasoning
+	}
+	return 0
 }
 
 // retryAfter takes the longer wait: Azure sends 0 ms beside 1 s.

@@ -124,7 +124,7 @@ func (m *Model) receive(response *http.Response, b *Builder, idle *time.Timer, s
 			return StreamError(data)
 		}
 		size, stop := b.size, b.Stop
-		if bytes.HasPrefix(data, []byte("{")) || string(data) == "[DONE]" { // the rest are keep-alives
+		if bytes.HasPrefix(data, []byte("{")) || string(data) == DoneEvent { // the rest are keep-alives
 			err = decoder.Event(data)
 		}
 		switch _, reported := errors.AsType[*Error](err); {
@@ -134,8 +134,8 @@ func (m *Model) receive(response *http.Response, b *Builder, idle *time.Timer, s
 			return Broken("the stream is cut or malformed: " + err.Error())
 		case b.size > maxReply:
 			return tooLarge("the reply", maxReply)
-		case len(b.pieces) > maxParts:
-			return &Error{kind: oversized, cause: fmt.Sprintf("the reply has more than %d parts", maxParts)}
+		case len(b.pieces) > MaxParts:
+			return &Error{kind: oversized, cause: fmt.Sprintf("the reply has more than %d parts", MaxParts)}
 		case b.size == size && b.Stop == stop: // no progress
 		case b.Stop != "" && stop == "":
 			idle.Reset(linger)

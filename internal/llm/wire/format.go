@@ -48,7 +48,8 @@ const (
 	Images Feature = 1 << iota
 	Reasoning
 	Summaries
-	UsageOption
+	StreamOptions
+	topEffort // the effort "max", for which the encoder then asks "high"
 )
 
 // Allows says whether the server has not refused f.
@@ -69,18 +70,61 @@ type Answer struct {
 	CallState stdjson.RawMessage
 }
 
+// Parts returns the answer's text, then its images.
+func (a Answer) Parts() []llm.Part {
+	parts := []llm.Part{{Kind: llm.TextPart, Text: a.Text}}
+	for i := range a.Images {
+		parts = append(parts, llm.Part{Kind: llm.ImagePart, Image: &a.Images[i]})
+	}
+	return parts
+}
+
 // ResultImages returns the answers' images as user content, for protocols whose results hold only text.
 func (t Turn) ResultImages() []llm.Part {
 	var parts []llm.Part
 	for _, answer := range t.Answers {
 		if len(answer.Images) > 0 {
 			parts = append(parts, llm.Part{Kind: llm.TextPart, Text: "Images in the result of " + answer.Name + ":"})
-		}
-		for i := range answer.Images {
-			parts = append(parts, llm.Part{Kind: llm.ImagePart, Image: &answer.Images[i]})
+			parts = append(parts, answer.Parts()[1:]...)
 		}
 	}
 	return parts
+}
+
+// DoneEvent ends a Chat Completions stream. Gateways add it to others too.
+const DoneEvent = "[DONE]"
+
+// ThinkingBudget is an effort in tokens, for the models that take nothing else. It is 0 for no effort.
+func ThinkingBudget(effort string) int {
+	return map[string]int{"low": 2048, "medium": 8192, "high": 16_384, "max": 24_576}[effort]
+}
+
+// Content is spelled as its Blocks if it has any, else as its Text.
+type Content[B any] struct {
+	Text   string
+	Blocks []B
+}
+
+// MarshalJSONTo writes a list or a string.
+func (c Content[B]) MarshalJSONTo(e *jsontext.Encoder) error {
+	if c.Blocks != nil {
+		return json.MarshalEncode(e, c.Blocks)
+	}
+	return e.WriteToken(jsontext.String(c.Text))
+}
+
+// CacheMark, if true, asks the server to cache the request up to its block.
+type CacheMark bool
+
+const cacheMark = `{"type":"ephemeral"}`
+
+// MarshalJSON writes the value of cache_control.
+func (CacheMark) MarshalJSON() ([]byte, error) { return []byte(cacheMark), nil }
+
+// Arguments spells a call's input for the protocols that want it in a string.
+func Arguments(call *llm.Call) (string, error) {
+	arguments, err := Marshal(jsontext.Value(call.Input))
+	return string(arguments), err
 }
 
 // Marshal respells embedded JSON and bad UTF-8 in one way, so that a history

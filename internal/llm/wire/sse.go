@@ -11,7 +11,7 @@ import (
 const (
 	maxEvent     = 16 << 20
 	maxReply     = 16 << 20
-	maxParts     = 4096
+	MaxParts     = 4096
 	maxStream    = 1 << 30
 	maxErrorBody = 64 << 10
 )

@@ -11,7 +11,7 @@ import (
 	"polycode/internal/llm"
 )
 
-const imageLeftOut = "[An image was left out: it is no longer stored, or this model takes no images.]"
+const imageLeftOut = "[An image was left out: it is no longer stored, or the provider refused it.]"
 
 // speaks is false for an assistant message with nothing that providers accept alone.
 func speaks(m *llm.Message) bool {
@@ -32,12 +32,13 @@ func turnEnd(history []*llm.Message, start int) int {
 func (e *encoder) replayed(history []*llm.Message, i int) []llm.Part {
 	m := history[i]
 	own := m.Origin == e.origin
-	if !own || i < e.unsignedBelow {
+	bare := !own || i < e.unsignedBelow
+	if bare {
 		m = llm.WithoutReasoning(history[i : i+1])[0]
 	}
 	parts := slices.Clone(m.Parts)
 	for i, p := range parts {
-		if !own {
+		if bare {
 			parts[i].State = nil
 		}
 		if p.Kind != llm.CallPart {
@@ -62,6 +63,9 @@ func (e *encoder) turn(history []*llm.Message, start, end int) Turn {
 		return Turn{Assistant: true, Parts: e.replayed(history, start)}
 	}
 	var t Turn
+	cannotSend := func(image llm.Image) bool {
+		return len(image.Data) == 0 || e.refused&Images != 0 || end <= e.blindBelow
+	}
 	results := map[string]*llm.Result{}
 	for _, m := range history[start:end] {
 		for _, p := range m.Parts {
@@ -69,7 +73,7 @@ func (e *encoder) turn(history []*llm.Message, start, end int) Turn {
 			case m.Role == llm.Assistant:
 			case p.Kind == llm.ResultPart:
 				results[p.Result.CallID] = p.Result
-			case p.Kind == llm.ImagePart && e.cannotSend(*p.Image):
+			case p.Kind == llm.ImagePart && cannotSend(*p.Image):
 				t.Parts = append(t.Parts, llm.Part{Kind: llm.TextPart, Text: imageLeftOut})
 			case p.Kind == llm.ImagePart || strings.TrimSpace(p.Text) != "":
 				t.Parts = append(t.Parts, p)
@@ -80,7 +84,7 @@ func (e *encoder) turn(history []*llm.Message, start, end int) Turn {
 		sent := slices.DeleteFunc(e.replayed(history, start-1), func(p llm.Part) bool { return p.Kind != llm.CallPart })
 		for i, call := range history[start-1].Calls() {
 			if result := results[call.ID]; result != nil {
-				t.Answers = append(t.Answers, e.answer(*result, sent[i]))
+				t.Answers = append(t.Answers, answer(*result, sent[i], cannotSend))
 			}
 		}
 	}
@@ -90,20 +94,16 @@ func (e *encoder) turn(history []*llm.Message, start, end int) Turn {
 	return t
 }
 
-func (e *encoder) answer(result llm.Result, call llm.Part) Answer {
+func answer(result llm.Result, call llm.Part, cannotSend func(llm.Image) bool) Answer {
 	result.CallID, result.Name = call.Call.ID, call.Call.Name
 	if strings.TrimSpace(result.Text) == "" {
 		result.Text = "(no output)"
 	}
-	if slices.ContainsFunc(result.Images, e.cannotSend) {
-		result.Images = slices.DeleteFunc(slices.Clone(result.Images), e.cannotSend)
+	if slices.ContainsFunc(result.Images, cannotSend) {
+		result.Images = slices.DeleteFunc(slices.Clone(result.Images), cannotSend)
 		result.Text += "\n" + imageLeftOut
 	}
 	return Answer{result, call.State}
-}
-
-func (e *encoder) cannotSend(image llm.Image) bool {
-	return len(image.Data) == 0 || e.refused&Images != 0
 }
 
 // unsigned computes Settings.Unsigned.

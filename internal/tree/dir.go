@@ -32,10 +32,7 @@ type Dir struct {
 	Entries    []Entry // in the order that sorts whole paths
 	Unreadable bool
 	gitignore  string
-
-	// Guarded by the tree's lock.
-	stamp   stamp // zero if too recent to prove that nothing changed
-	covered bool  // it and every folder below were watched when read
+	stamp      stamp // under the tree's lock; zero if too recent to prove that nothing changed
 }
 
 // Join returns the path of a name in the folder.

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -49,6 +50,14 @@ func (r *rules) push(dir, text string) *rules {
 		return r
 	}
 	return top
+}
+
+// withoutCatchAll drops the lines that ignore everything, which source archives
+// and virtualenvs carry.
+func withoutCatchAll(text string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+		return strings.Trim(line, "/ \r") == "*"
+	}), "\n")
 }
 
 func parseRule(line string) *rule {

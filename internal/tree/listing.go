@@ -29,13 +29,15 @@ type Excludes func(dir string) string
 
 // List filters a snapshot. It reuses what still holds of previous, which may be
 // nil, and returns previous itself if all does. A repository inside another
-// starts afresh, as it does for git; .gitignore also counts outside any.
+// starts afresh, as it does for git; .gitignore also counts outside any, where
+// the top one cannot ignore everything.
 func List(top *Dir, previous *Listing, excludes Excludes) *Listing {
-	l := lister{excludes, make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	l := lister{top, excludes, make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
 	return l.list(top, nil, previous)
 }
 
 type lister struct {
+	top      *Dir
 	excludes Excludes
 	workers  chan struct{}
 }
@@ -63,6 +65,8 @@ func (l lister) list(dir *Dir, outer *rules, old *Listing) *Listing {
 		now.rules = old.rules
 	case isRepo:
 		now.rules = (*rules)(nil).push(dir.Path, now.excludes).push(dir.Path, dir.gitignore)
+	case dir == l.top:
+		now.rules = outer.push(dir.Path, withoutCatchAll(dir.gitignore))
 	case dir.gitignore != "":
 		now.rules = outer.push(dir.Path, dir.gitignore)
 	default:

@@ -37,58 +37,77 @@ type scan struct {
 
 func (s *scan) fail(err error) { s.failure.CompareAndSwap(nil, &err) }
 
+// place is what a scan knows of a folder before it looks.
+type place struct {
+	name, path string
+	depth      int
+	old        *Dir
+	parent     *watch // nil if the parent is not watched
+	reported   bool   // a parent has entered the journal in this scan
+}
+
 // child returns the present state of a folder in parent, or nil if it is gone.
-func (s *scan) child(parent Handle, name, path string, old *Dir, depth int) *Dir {
-	h, err := parent.Folder(name)
+func (s *scan) child(parent Handle, p place) *Dir {
+	h, err := parent.Folder(p.name)
 	if err == nil {
 		defer h.Close()
 	}
 	switch {
-	case errors.Is(err, fs.ErrPermission) || depth > maxDepth:
-		return s.unreadable(path, old)
+	case errors.Is(err, fs.ErrPermission) || p.depth > maxDepth:
+		return unreadable(p)
 	case Gone(err):
 		return nil
 	case err != nil:
-		s.fail(&fs.PathError{Op: "open", Path: path, Err: err})
+		s.fail(&fs.PathError{Op: "open", Path: p.path, Err: err})
 		return nil
 	}
-	return s.folder(h, path, old, depth)
+	return s.folder(h, p)
 }
 
-func (s *scan) unreadable(path string, old *Dir) *Dir {
-	if old != nil && old.Unreadable {
-		return old
+func unreadable(p place) *Dir {
+	if p.old != nil && p.old.Unreadable {
+		return p.old
 	}
-	return &Dir{Path: path, Unreadable: true}
+	return &Dir{Path: p.path, Unreadable: true}
 }
 
-// folder returns the present state of an open folder: old itself if nothing
-// at or below it differs.
-func (s *scan) folder(h Handle, path string, old *Dir, depth int) *Dir {
-	if err := s.ctx.Err(); err != nil {
-		s.fail(err)
+// folder returns the present state of an open folder: the old one itself if
+// nothing at or below it differs.
+func (s *scan) folder(h Handle, p place) *Dir {
+	old, now := p.old, &Dir{Path: p.path}
+	if old == nil && s.ctx.Err() != nil {
+		s.fail(s.ctx.Err())
+	}
+	if s.failure.Load() != nil {
 		return old
 	}
-	now := &Dir{Path: path}
-	if old != nil && s.tree.watcher.entriesCurrent(path) {
-		now.Entries, now.gitignore, now.stamp, now.covered = slices.Clone(old.Entries), old.gitignore, old.stamp, true
+	// The watch comes before the read, so that no change falls between the two.
+	w := s.tree.watcher.child(p.parent, p.name)
+	if w == nil {
+		w, p.reported = s.tree.watcher.add(h, p), true
+	}
+	if w != nil && !w.stale && old != nil && !old.Unreadable {
+		now.Entries, now.gitignore, now.stamp = slices.Clone(old.Entries), old.gitignore, old.stamp
 	} else if err := s.read(h, now, old); errors.Is(err, fs.ErrPermission) {
-		return s.unreadable(path, old)
+		return unreadable(p)
 	} else if err != nil && !Gone(err) {
-		s.fail(&fs.PathError{Op: "list", Path: path, Err: err})
+		s.fail(&fs.PathError{Op: "list", Path: p.path, Err: err})
 	}
-	s.descend(h, now, old, depth)
+	if !s.tree.triedWatch && s.tree.spent.Add(folderCost+int64(len(now.Entries))) > rescanAllowance {
+		s.fail(errWorthWatching)
+	}
+	if settled := s.descend(h, now, w, p); w != nil {
+		w.stale, w.settled = false, settled
+	}
 	if old != nil && !old.Unreadable && old.gitignore == now.gitignore && slices.Equal(old.Entries, now.Entries) {
-		old.stamp, old.covered = now.stamp, now.covered
+		old.stamp = now.stamp
 		return old
 	}
 	return now
 }
 
-// read fills in a folder's own entries. The watch comes first, so that no
-// change falls between the two.
+// read fills in a folder's own entries.
 func (s *scan) read(h Handle, now, old *Dir) (err error) {
-	now.covered = s.tree.watcher.add(h, now.Path)
 	if now.stamp, err = h.stamp(); err != nil {
 		return err
 	}
@@ -109,34 +128,35 @@ func (s *scan) read(h Handle, now, old *Dir) (err error) {
 	return nil
 }
 
-// descend brings the folders inside now up to date, on idle workers if any.
-func (s *scan) descend(h Handle, now, old *Dir, depth int) {
+func (e Entry) entered() bool { return e.Kind == Folder && e.Name != ".git" }
+
+// descend brings the folders inside now up to date, on idle workers if any. It
+// reports whether events will tell of every change in them.
+func (s *scan) descend(h Handle, now *Dir, w *watch, p place) (settled bool) {
 	var group sync.WaitGroup
 	for i := range now.Entries {
 		e := &now.Entries[i]
-		if e.Kind != Folder || e.Name == ".git" {
+		if !e.entered() || s.failure.Load() != nil {
 			continue
 		}
-		was, _ := old.find(Entry{Name: e.Name, Kind: Folder})
-		if was.Dir != nil && was.Dir.covered && s.tree.watcher.subtreeCurrent(was.Dir.Path) {
+		was, _ := p.old.find(Entry{Name: e.Name, Kind: Folder})
+		if was.Dir != nil && s.tree.watcher.child(w, e.Name).isSettled() {
 			e.Dir = was.Dir
 			continue
 		}
-		visit := func() { e.Dir = s.child(h, e.Name, now.Join(e.Name), was.Dir, depth+1) }
+		inner := place{e.Name, now.Join(e.Name), p.depth + 1, was.Dir, w, p.reported}
 		select {
 		case s.workers <- struct{}{}:
 			group.Go(func() {
-				visit()
+				e.Dir = s.child(h, inner)
 				<-s.workers
 			})
 		default:
-			visit()
+			e.Dir = s.child(h, inner)
 		}
 	}
 	group.Wait()
-	for _, e := range now.Entries {
-		if e.Kind == Folder && e.Name != ".git" && (e.Dir == nil || !e.Dir.covered && !e.Dir.Unreadable) {
-			now.covered = false
-		}
-	}
+	return w != nil && !slices.ContainsFunc(now.Entries, func(e Entry) bool {
+		return e.entered() && (e.Dir == nil || !e.Dir.Unreadable && !w.children[e.Name].isSettled())
+	})
 }

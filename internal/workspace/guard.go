@@ -99,8 +99,9 @@ func (g *guard) survey(ctx context.Context) error {
 	reindexed := g.indexes.refresh()
 	if now != before {
 		g.notice(before, now)
-		g.followLinks()
 	}
+	// A link can be replaced under its old inode number, which no snapshot shows.
+	g.followLinks(now != before)
 	for rel := range g.doubtful {
 		if _, ok := now.Lookup(rel); !ok {
 			delete(g.doubtful, rel)
@@ -111,7 +112,7 @@ func (g *guard) survey(ctx context.Context) error {
 	for g.seek {
 		g.seek = false
 		tree.Added(nil, now, g.noticeInode)
-		g.followLinks()
+		g.followLinks(true)
 	}
 	g.surveyed = true
 	if g.masks == nil || now != before || version != g.version || reindexed {
@@ -257,8 +258,9 @@ func (g *guard) hold(rel string, e tree.Entry, r reason) {
 	g.seek = g.seek || !info.IsDir() && tree.Links(info) > 1
 }
 
-// followLinks protects what protected links lead to now.
-func (g *guard) followLinks() {
+// followLinks protects what protected links lead to now: all, or only those
+// that are protected in their own right.
+func (g *guard) followLinks(all bool) {
 	done := map[string]bool{}
 	for len(done) < len(g.links) {
 		for _, rel := range slices.Collect(maps.Keys(g.links)) {
@@ -266,6 +268,9 @@ func (g *guard) followLinks() {
 				continue
 			}
 			done[rel] = true
+			if !all && !g.paths[rel].protects() {
+				continue
+			}
 			if e, _ := g.snapshot.Lookup(rel); e.Kind != tree.Link {
 				continue
 			}
@@ -274,8 +279,9 @@ func (g *guard) followLinks() {
 			switch r := g.links[rel]; {
 			case err != nil:
 			case !inside:
-				if !r.toolsOnly {
+				if !r.toolsOnly && !g.outside[abs] {
 					g.outside[abs] = true
+					g.version++
 				}
 			// A link to a folder above itself would hide the project.
 			case target != "." && !within(rel, target) && classify(path.Base(target)) != gitEntry && r.outranks(g.paths[target]):

@@ -1,0 +1,240 @@
+package docker
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxIdle is how many channels stay open without a command. One is for the
+// next command, and one to kill it with.
+const maxIdle = 2
+
+// Container is a running container. It is safe for concurrent use.
+type Container struct {
+	// Bash and Git say whether the image has those programs.
+	Bash, Git bool
+
+	engine     Engine
+	name, user string
+	keeper     *channel
+	ended      chan struct{} // closed when the keeper's client has exited
+	close      func()
+
+	mu     sync.Mutex
+	idle   []func() *channel // each waits for its channel's reset; nil if that failed
+	closed bool
+}
+
+func newName() string { return "polycode-" + strings.ToLower(rand.Text()[:16]) }
+
+// Run starts a container. If main is not nil, the new container shares its
+// processes, network and /tmp, and ends with it.
+func (e Engine) Run(ctx context.Context, s Spec, main *Container) (*Container, error) {
+	if slices.ContainsFunc(s.Mounts, func(m Mount) bool { return m.Kind == Text }) {
+		release, err := e.storeTexts(ctx, &s)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+	c := &Container{engine: e, name: newName(), user: s.User, ended: make(chan struct{})}
+	c.close = sync.OnceFunc(c.remove)
+	var mainName string
+	if main != nil {
+		mainName = main.name
+	}
+	var err error
+	if c.keeper, err = e.open(s.arguments(c.name, mainName)...); err != nil {
+		return nil, err
+	}
+	if err = c.awaitKeeper(ctx); err == nil {
+		err = c.prepare(ctx, s)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// awaitKeeper returns once the first process runs, and watches it from then on.
+func (c *Container) awaitKeeper(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, 4*patience, errors.New("the engine does not answer"))
+	defer cancel()
+	started := make(chan struct{})
+	var complaint excerpt
+	go func() {
+		defer close(c.ended)
+		if _, err := readLine(c.keeper.out); err == nil {
+			close(started)
+		}
+		_, _ = c.keeper.copyUntil(io.Discard, &complaint, newEnd())
+		_ = c.keeper.reap()
+	}()
+	select {
+	case <-started:
+		return nil
+	case <-c.ended:
+		return complaint.or(ErrStopped)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// prepare opens the first channel, checks the masks and learns about the image.
+func (c *Container) prepare(ctx context.Context, s Spec) error {
+	found, err := c.call(ctx, s.proof()+s.Setup+`
+for program in bash git; do command -v $program >/dev/null && echo $program; done
+[ -w `+Cache+` ] && echo cache`)
+	has := func(word string) bool { return slices.Contains(strings.Fields(found), word) }
+	c.Bash, c.Git = has("bash"), has("git")
+	if err == nil && s.CacheVolume != "" && !has("cache") {
+		// A new volume belongs to the container's root, which has no capabilities either.
+		_, err = c.engine.ask(ctx, "exec", "--user", "0:0", c.name, "chmod", "1777", Cache)
+	}
+	return err
+}
+
+// use gives f an idle channel or else a new one, and returns that which f
+// succeeded on. A command may have killed an idle one.
+func (c *Container) use(ctx context.Context, f func(*channel) error) (*channel, error) {
+	for {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		ch, err := c.takeIdle()
+		fresh := ch == nil
+		if fresh && err == nil {
+			ch, err = c.openChannel(ctx)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err = f(ch); err == nil {
+			return ch, nil
+		}
+		if ch.abort(); fresh {
+			return nil, err
+		}
+	}
+}
+
+func (c *Container) takeIdle() (*channel, error) {
+	c.mu.Lock()
+	if c.closed {
+		c.mu.Unlock()
+		return nil, ErrStopped
+	}
+	next := func() *channel { return nil }
+	if len(c.idle) > 0 {
+		next, c.idle = c.idle[0], c.idle[1:]
+	}
+	c.mu.Unlock()
+	return next(), nil
+}
+
+func (c *Container) openChannel(ctx context.Context) (*channel, error) {
+	ch, err := c.engine.open("exec", "--interactive", "--user", c.user, c.name, "sh")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := ch.call(ctx, channelScript+"pipes="+Private+"/"+rand.Text()+"; renew", "reply"); err != nil {
+		ch.abort()
+		return nil, err
+	}
+	return ch, nil
+}
+
+// call runs a script in a channel's own shell.
+func (c *Container) call(ctx context.Context, script string) (out string, err error) {
+	ch, err := c.use(ctx, func(ch *channel) (err error) {
+		out, err = ch.call(ctx, script, "reply")
+		return err
+	})
+	if err == nil {
+		c.keep(func() *channel { return ch })
+	}
+	return out, err
+}
+
+// recycle resets the channel of a command that has exited, in the background.
+func (c *Container) recycle(ch *channel) {
+	reset := sync.OnceValue(func() *channel {
+		if _, err := ch.call(context.Background(), "", "reset"); err != nil {
+			ch.abort()
+			return nil
+		}
+		return ch
+	})
+	go reset()
+	c.keep(reset)
+}
+
+func (c *Container) keep(next func() *channel) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed || len(c.idle) == maxIdle {
+		go dismiss(next)
+		return
+	}
+	c.idle = append(c.idle, next)
+}
+
+func dismiss(next func() *channel) {
+	if ch := next(); ch != nil {
+		ch.in.Close()
+		ch.abort()
+	}
+}
+
+// Stopped reports whether the container has ended or is being removed.
+func (c *Container) Stopped() bool {
+	select {
+	case <-c.ended:
+		return true
+	default:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return c.closed
+	}
+}
+
+// Freeze stops every process for good, and returns the arguments of one
+// process that each command still has. Follow it with Close.
+func (c *Container) Freeze(ctx context.Context) (jobs []string, err error) {
+	out, err := c.call(ctx, "freeze "+familyVariable)
+	seen := map[string]bool{}
+	for line := range strings.Lines(out) {
+		if session, arguments, _ := strings.Cut(strings.TrimSpace(line), " "); !seen[session] {
+			seen[session] = true
+			jobs = append(jobs, arguments)
+		}
+	}
+	return jobs, err
+}
+
+// Close ends every process, and returns when the container is removed.
+func (c *Container) Close() { c.close() }
+
+func (c *Container) remove() {
+	c.mu.Lock()
+	idle := c.idle
+	c.idle, c.closed = nil, true
+	c.mu.Unlock()
+	c.keeper.in.Close()
+	ctx, cancel := bounded(context.Background())
+	defer cancel()
+	defer c.keeper.abortOn(ctx)()
+	<-c.ended
+	if c.keeper.reap() != nil { // the client may not have seen it go
+		_, _ = c.engine.ask(context.Background(), "rm", "--force", "--volumes", c.name)
+	}
+	for _, next := range idle {
+		dismiss(next)
+	}
+}

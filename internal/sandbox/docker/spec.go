@@ -1,0 +1,155 @@
+package docker
+
+import (
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Label marks the containers and volumes that poly makes.
+const Label = "polycode.sandbox"
+
+// Folders of every container.
+const (
+	// Private is empty at the start, and no other container shares it.
+	Private = "/run/polycode"
+	// Cache is where Spec.CacheVolume is.
+	Cache = "/var/cache/polycode"
+)
+
+// MaxProcesses bounds the processes and threads in a container.
+const MaxProcesses = 1024
+
+// keeperUser runs the first process, which only waits for poly to go away.
+// Commands have another uid, so they can neither stop it nor keep it waiting.
+const keeperUser = "65533:65533"
+
+// Spec describes a container.
+type Spec struct {
+	Image       string
+	User        string // uid:gid of commands
+	Memory      string
+	Network     bool
+	Ports       []int // published on the engine's loopback
+	Mounts      []Mount
+	CacheVolume string // a named volume, which outlives the container
+	Setup       string // a script to run once; if it exits, so does the start
+}
+
+// Mount is one path in a container. The zero Kind hides a file.
+type Mount struct {
+	Kind           MountKind
+	Source, Target string
+	Content        []byte
+	Executable     bool // of a Text
+}
+
+// MountKind says what a Mount shows.
+type MountKind int
+
+// The kinds. Only Writable can be changed.
+const (
+	EmptyFile MountKind = iota
+	EmptyFolder
+	Text     // Content
+	ReadOnly // Source, a path on the engine's machine
+	Writable
+)
+
+// flag returns the value of --mount, which is one record of CSV. Unlike
+// --volume, it never creates a missing source.
+func (m Mount) flag() string {
+	fields := []string{"type=bind", "source=" + m.Source}
+	switch m.Kind {
+	case EmptyFile:
+		fields[1] = "source=/dev/null"
+	case EmptyFolder:
+		fields = []string{"type=tmpfs", "tmpfs-mode=0555"}
+	}
+	fields = append(fields, "target="+m.Target)
+	if m.Kind != Writable {
+		fields = append(fields, "readonly")
+	}
+	var record strings.Builder
+	_ = csv.NewWriter(&record).WriteAll([][]string{fields})
+	return strings.TrimSuffix(record.String(), "\n")
+}
+
+// lockedDown returns the start of the arguments of every container. It ends
+// when its input does, as it will however poly ends, and is then removed.
+func lockedDown(name, user string) []string {
+	args := []string{
+		"run", "--rm", "--interactive", "--name", name, "--label", Label, "--pull", "never",
+		"--user", user, "--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--read-only",
+		"--pids-limit", strconv.Itoa(MaxProcesses), "--ulimit", "core=0",
+		"--log-driver", "none", "--no-healthcheck", "--workdir", "/", "--entrypoint", "sh",
+	}
+	// The client would fill these from its own config, passwords included.
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY"} {
+		args = append(args, "--env", name, "--env", strings.ToLower(name))
+	}
+	return args
+}
+
+// arguments returns those of docker run. With a main container, the new one
+// shares all with it but its mounts.
+func (s Spec) arguments(name, main string) []string {
+	args := append(lockedDown(name, keeperUser), "--memory", s.Memory, "--memory-swap", s.Memory, "--tmpfs", Private+":mode=1777")
+	if main != "" {
+		shared := "container:" + main
+		args = append(args, "--network", shared, "--pid", shared, "--ipc", shared, "--volumes-from", main)
+	} else {
+		args = append(args, "--ipc", "shareable", "--shm-size", "256m", "--mount", "type=volume,target=/tmp")
+		if s.CacheVolume != "" {
+			args = append(args, "--mount", "type=volume,volume-label="+Label+",source="+s.CacheVolume+",target="+Cache)
+		}
+		args = append(args, s.network()...)
+	}
+	for _, m := range s.Mounts {
+		args = append(args, "--mount", m.flag())
+	}
+	// The shell stays, since it collects the orphans while it waits for cat.
+	return append(args, "--", s.Image, "-c", "echo started; cat >/dev/null; exit")
+}
+
+func (s Spec) network() []string {
+	if !s.Network {
+		return []string{"--network", "none"}
+	}
+	var args []string
+	for _, port := range slices.Compact(slices.Sorted(slices.Values(s.Ports))) {
+		args = append(args, "--publish", fmt.Sprintf("127.0.0.1:%d:%[1]d", port))
+	}
+	return args
+}
+
+// proof returns a script that exits unless every mask is in place, since
+// engines differ in how they mount.
+func (s Spec) proof() string {
+	var script strings.Builder
+	script.WriteString(`exposed() { echo "the engine did not hide $1" >&7; exit; }
+file() { [ -c "$1" ] || exposed "$1"; }
+folder() {
+	for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do
+		[ ! -s "$entry" ] || case $2 in *"$entry/"*) ;; *) exposed "$1" ;; esac
+	done
+}
+`)
+	for _, m := range s.Mounts {
+		switch m.Kind {
+		case EmptyFile:
+			fmt.Fprintln(&script, "file", quote(m.Target))
+		case EmptyFolder:
+			var inside string
+			for _, other := range s.Mounts {
+				if strings.HasPrefix(other.Target, m.Target+"/") {
+					inside += other.Target + "/"
+				}
+			}
+			fmt.Fprintln(&script, "folder", quote(m.Target, inside))
+		}
+	}
+	return script.String()
+}

@@ -1,0 +1,56 @@
+package docker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// WriteFile returns a script that writes any bytes to a file, or exits.
+func WriteFile(path string, content []byte) string {
+	var format strings.Builder
+	for _, b := range content {
+		if b < ' ' || b > '~' || strings.IndexByte(`\%'-`, b) >= 0 {
+			fmt.Fprintf(&format, `\%03o`, b)
+		} else {
+			format.WriteByte(b)
+		}
+	}
+	return fmt.Sprintf("printf '%s' >%s 2>&7 || exit\n", &format, quote(path))
+}
+
+// storeTexts gives each Text mount a source. The engine may see none of poly's
+// files, so the texts go into the volume of a short-lived container. Release
+// removes both; what was mounted meanwhile stays readable.
+func (e Engine) storeTexts(ctx context.Context, s *Spec) (release func(), err error) {
+	s.Mounts = slices.Clone(s.Mounts)
+	script := "exec 7>&2\n"
+	for i, m := range s.Mounts {
+		if m.Kind == Text {
+			script += WriteFile(fmt.Sprint("/tmp/", i), m.Content)
+			if m.Executable {
+				script += fmt.Sprintln("chmod +x", fmt.Sprint("/tmp/", i))
+			}
+		}
+	}
+	name := newName()
+	store, err := e.open(append(lockedDown(name, s.User), "--network", "none", "--mount", "type=volume,target=/tmp", "--", s.Image)...)
+	if err != nil {
+		return nil, err
+	}
+	var folder []byte
+	if _, err = store.call(ctx, script+`reply() { echo "$1"; echo "$1" >&2; }`, "reply"); err == nil {
+		folder, err = e.ask(ctx, "inspect", "--format", `{{range .Mounts}}{{if eq .Destination "/tmp"}}{{.Source}}{{end}}{{end}}`, name)
+	}
+	if err != nil {
+		store.close()
+		return nil, err
+	}
+	for i, m := range s.Mounts {
+		if m.Kind == Text {
+			s.Mounts[i].Source = fmt.Sprint(strings.TrimSpace(string(folder)), "/", i)
+		}
+	}
+	return store.close, nil
+}

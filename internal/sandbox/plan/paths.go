@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"polycode/internal/tree"
 )
 
 const separator = string(filepath.Separator)
@@ -61,4 +63,51 @@ func Expand(path, base string) string {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// accessMap finds the rule that governs a path.
+type accessMap map[string]Access
+
+func accessOf(rules []Rule) accessMap {
+	m := make(accessMap, len(rules))
+	for _, r := range rules {
+		m[r.Path] = r.Access
+	}
+	return m
+}
+
+func (m accessMap) at(path string) Access {
+	for {
+		if access, ok := m[path]; ok || path == filepath.Dir(path) {
+			return access
+		}
+		path = filepath.Dir(path)
+	}
+}
+
+// existing returns the rule for a path as a list: empty if there is no such path.
+func existing(path string, access Access) []Rule {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil
+	}
+	return []Rule{{Path: path, Access: access, Dir: info.IsDir(), Inode: tree.Inode(info)}}
+}
+
+// pinParents keeps a path from being moved with a folder above it.
+func (p *Planner) pinParents(path string) (rules []Rule) {
+	for dir := filepath.Dir(path); dir != p.root && p.writable(filepath.Dir(dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		rules = append(rules, existing(dir, Pinned)...)
+	}
+	return rules
+}
+
+// writable reports whether the base rules let commands change the host's path.
+func (p *Planner) writable(path string) bool {
+	for _, r := range slices.Backward(p.Base) {
+		if Within(r.Path, path) {
+			return r.Access == Writable
+		}
+	}
+	return false
 }

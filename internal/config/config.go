@@ -2,7 +2,15 @@
 // keeps the record of which project files the user trusts.
 package config
 
-import "polycode/internal/gate"
+import (
+	"regexp"
+
+	"polycode/internal/gate"
+	"polycode/internal/sandbox"
+)
+
+// Company is the profile that forces the docker sandbox and forbids yolo.
+const Company = "company"
 
 // Config is the content of config.json. Zero values mean the defaults.
 type Config struct {
@@ -30,29 +38,42 @@ type Tiers struct {
 
 // Permissions holds rules such as Bash(go test *).
 type Permissions struct {
-	Allow []string `json:"allow"`
-	Deny  []string `json:"deny"`
+	Allow []gate.Rule `json:"allow"`
+	Deny  []gate.Rule `json:"deny"`
 }
 
 // Sandbox chooses the backend and widens what commands may reach.
 type Sandbox struct {
-	Kind       string   `json:"kind"`
-	AllowHosts []string `json:"allowHosts"`
-	Network    bool     `json:"network"`
-	Ports      []int    `json:"ports"`
-	Read       []string `json:"read"`
-	Write      []string `json:"write"`
-	Env        []string `json:"env"`
-	Expose     []string `json:"expose"`
-	Image      string   `json:"image"`
-	Memory     string   `json:"memory"`
+	Kind       sandbox.Kind `json:"kind"`
+	AllowHosts []string     `json:"allowHosts"`
+	Network    bool         `json:"network"`
+	Ports      []int        `json:"ports"`
+	Read       []string     `json:"read"`
+	Write      []string     `json:"write"`
+	Env        []string     `json:"env"`
+	Expose     []string     `json:"expose"`
+	Image      string       `json:"image"`
+	Memory     string       `json:"memory"`
 }
 
 // Hook is a command to run on an event, for the tools that Matcher matches.
 type Hook struct {
 	Matcher string `json:"matcher"`
 	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+	Timeout int    `json:"timeout"` // seconds
+}
+
+// HookEvents lists the keys of hooks.
+var HookEvents = []string{
+	"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStart", "SubagentStop", "Stop", "SessionEnd",
+}
+
+// Pattern compiles Matcher. An empty one, or *, matches every name.
+func (h Hook) Pattern() (*regexp.Regexp, error) {
+	if h.Matcher == "*" {
+		h.Matcher = ""
+	}
+	return regexp.Compile("(?i)" + h.Matcher)
 }
 
 // StatusLine replaces the terminal's status line.

@@ -17,11 +17,12 @@ const (
 // Effects is what a call declares before it runs. Paths are as
 // workspace.Resolve returns them: relative to the project, links followed.
 type Effects struct {
-	Tool    string // filled in by the dispatcher
-	Class   Class
-	Reads   []string
-	Writes  []string
-	Command *shell.Line // a command line for the sandbox
-	OnHost  bool        // Command is to run outside the sandbox
-	Host    string      // the host that web_fetch would contact
+	Tool     string // the name that rules know it by; the called tool's if empty
+	Class    Class
+	Reads    []string
+	Writes   []string
+	Command  *shell.Line // a command line for the sandbox
+	Untraced bool        // Command redirects to a file that Writes does not list
+	OnHost   bool        // Command is to run outside the sandbox
+	Host     string      // the host that web_fetch would contact
 }

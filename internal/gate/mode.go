@@ -32,3 +32,9 @@ func ParseMode(name string) (Mode, error) {
 func (m Mode) Stricter(other Mode) bool {
 	return slices.Index(Modes, m) < slices.Index(Modes, other)
 }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (m *Mode) UnmarshalText(text []byte) (err error) {
+	*m, err = ParseMode(string(text))
+	return err
+}

@@ -4,6 +4,7 @@ package jsonc
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -24,14 +25,24 @@ const maxBrackets = 50_000
 
 // Doc is a parsed file.
 type Doc struct {
-	name string
-	text []byte
-	Root hujson.Value
+	Root    hujson.Value
+	name    string
+	text    []byte
+	lenient bool
 }
 
 // Decode fills into, refusing unknown keys, repeated keys and wrong types. A
 // file with no value in it leaves into as it is.
 func Decode[T any](name string, data []byte, into *T) (*Doc, error) {
+	return decode(name, data, into, false)
+}
+
+// DecodeKnown is Decode for part of a file: it passes over unknown keys.
+func DecodeKnown[T any](name string, data []byte, into *T) (*Doc, error) {
+	return decode(name, data, into, true)
+}
+
+func decode[T any](name string, data []byte, into *T, lenient bool) (*Doc, error) {
 	if len(data) > MaxSize || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
 		return nil, fmt.Errorf("%s is too large; the limits are %d KiB and %d lists and objects", name, MaxSize>>10, maxBrackets)
 	}
@@ -42,7 +53,7 @@ func Decode[T any](name string, data []byte, into *T) (*Doc, error) {
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n') // a last comment needs its line end
 	}
-	doc := &Doc{name: name, text: text}
+	doc := &Doc{name: name, text: text, lenient: lenient}
 	if doc.Root, err = hujson.Parse(text); err != nil {
 		if empty, errEmpty := hujson.Parse(append(text, "{}\n"...)); errEmpty == nil {
 			doc.Root = empty
@@ -93,6 +104,10 @@ func (d *Doc) check(v *hujson.Value, t reflect.Type, path string) error {
 	if v.Value.Kind() == 'n' || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()) {
 		return nil
 	}
+	parser, parses := reflect.New(t).Interface().(encoding.TextUnmarshaler)
+	if parses {
+		t = reflect.TypeFor[string]()
+	}
 	if want := mismatch(v, t); want != "" {
 		if path == "" {
 			path = "the file"
@@ -100,6 +115,12 @@ func (d *Doc) check(v *hujson.Value, t reflect.Type, path string) error {
 		return d.at(v, fmt.Errorf("%s must be %s", path, want))
 	}
 	switch value := v.Value.(type) {
+	case hujson.Literal:
+		if parses {
+			if err := parser.UnmarshalText([]byte(value.String())); err != nil {
+				return d.at(v, err)
+			}
+		}
 	case *hujson.Array:
 		for i := range value.Elements {
 			if err := d.check(&value.Elements[i], t.Elem(), fmt.Sprintf("%s[%d]", path, i)); err != nil {
@@ -123,6 +144,9 @@ func (d *Doc) checkMembers(object *hujson.Object, t reflect.Type, path string) e
 		}
 		seen[key] = true
 		field, known := fieldType(t, key)
+		if field == nil && d.lenient {
+			continue
+		}
 		if field == nil {
 			return d.at(&member.Name, fmt.Errorf("unknown key %q; did you mean %q?", full, Nearest(key, known)))
 		}

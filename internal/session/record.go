@@ -33,6 +33,7 @@ type Record struct {
 	System  string         `json:"system,omitempty"`
 	Tools   []llm.ToolSpec `json:"tools,omitempty"`
 	Message *llm.Message   `json:"message,omitempty"`
+	Note    bool           `json:"note,omitempty"` // poly wrote Message, not the user
 	History []*llm.Message `json:"history,omitempty"`
 	Usage   llm.Usage      `json:"usage,omitzero"`
 	Cost    float64        `json:"cost,omitempty"`
@@ -51,11 +52,11 @@ type Log interface {
 // NewID returns an unguessable id of 16 lower-case letters and digits.
 func NewID() string { return strings.ToLower(rand.Text()[:16]) }
 
-// Transcript lists every message ever written, those before a compaction too.
+// Transcript lists every message but poly's own notes, those before a compaction too.
 func Transcript(records []Record) []*llm.Message {
 	var messages []*llm.Message
 	for _, r := range records {
-		if r.Kind == KindMessage {
+		if r.Kind == KindMessage && !r.Note {
 			messages = append(messages, r.Message)
 		}
 	}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"polycode/internal/app"
 	"polycode/internal/plain"
+	"polycode/internal/sandbox"
 )
 
 // The exit codes.
@@ -37,18 +39,52 @@ func usageError(err error) error { return exitError{exitUsage, err} }
 var subcommands []func() *cobra.Command
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	root := &cobra.Command{Use: "poly", SilenceErrors: true, SilenceUsage: true}
+	sandbox.Init()
+	if len(os.Args) == 2 && os.Args[1] == "--version" {
+		fmt.Println("poly", version())
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		signal.Stop(signals) // a second one ends poly at once
+		cancel()
+	}()
+	exit := run(ctx)
+	if exit.cause != nil {
+		warn(exit.Error())
+	}
+	os.Exit(exit.code)
+}
+
+func run(ctx context.Context) exitError {
+	root := newRoot()
 	for _, build := range subcommands {
 		root.AddCommand(build())
 	}
-	if err := root.ExecuteContext(ctx); err != nil {
-		exit := exitError{exitFailed, err}
-		errors.As(err, &exit)
-		if exit.cause != nil {
-			fmt.Fprintln(os.Stderr, "poly:", plain.Text(exit.Error()))
-		}
-		os.Exit(exit.code)
+	// Whatever fails before a command begins is a mistake in the command line.
+	begun := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		begun = err == nil
+		return err
 	}
+	cmd, err := root.ExecuteContextC(ctx)
+	exit, hasCode := errors.AsType[exitError](err)
+	switch {
+	case err == nil || hasCode:
+		return exit
+	case !begun:
+		return exitError{exitUsage, fmt.Errorf("%w\nSee %s --help", err, cmd.CommandPath())}
+	case ctx.Err() != nil:
+		return exitError{exitInterrupted, errors.New("interrupted")}
+	case errors.Is(err, app.ErrUsage):
+		return exitError{exitUsage, err}
+	}
+	return exitError{exitFailed, err}
 }
+
+// warn writes untrusted text to stderr.
+func warn(text string) { fmt.Fprintln(os.Stderr, "poly:", plain.Text(text)) }

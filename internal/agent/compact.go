@@ -19,9 +19,12 @@ const (
 	// bytesPerToken is on the low side, so that estimates of size err upwards.
 	bytesPerToken = 3
 	imageBytes    = 1600 * bytesPerToken
+	// minKept is how much of a message from the user is always kept word for word.
+	minKept = 8_000
 
-	summaryHead = "[The conversation so far was compacted. This is its summary.]\n\n"
-	planHead    = "[The plan as last set with the todo tool]\n"
+	summaryHead = "\n\n[The conversation so far was compacted. This is its summary.]\n"
+	requestHead = "\n\n[The last message from the user before the compaction]\n"
+	planHead    = "\n\n[The plan as last set with the todo tool]\n"
 
 	summaryPrompt = "You summarise a coding conversation so that the agent can go on from your summary alone. Give, briefly and exactly: " +
 		"the task and every instruction from the user that still holds; the decisions made and why; the files read or changed; " +
@@ -54,10 +57,15 @@ func (a *Agent) Compact(ctx context.Context, focus string) error {
 	if err != nil {
 		return fmt.Errorf("cannot compact the conversation: %w", err)
 	}
-	opening := llm.UserText(tool.Shorten(history[0].Parts[0].Text, max(room, tool.MaxOutput)))
-	opening.Parts = append(opening.Parts, llm.Part{Kind: llm.TextPart, Text: "\n\n" + summaryHead + a.Dispatcher.Redactor.String(summary.Message.Text())})
-	if plan := lastPlan(history); plan != "" {
-		opening.Parts = append(opening.Parts, llm.Part{Kind: llm.TextPart, Text: plan})
+	opening := llm.UserText(tool.Shorten(history[0].Parts[0].Text, max(room, minKept)))
+	for _, text := range []string{
+		summaryHead + a.Dispatcher.Redactor.String(summary.Message.Text()),
+		tool.Shorten(latest(history[:at], requestHead, request), max(room, minKept)),
+		latest(history, planHead, plan),
+	} {
+		if text != "" {
+			opening.Parts = append(opening.Parts, llm.Part{Kind: llm.TextPart, Text: text})
+		}
 	}
 	// Signed reasoning is bound to everything before it.
 	kept := append([]*llm.Message{opening}, llm.WithoutReasoning(history[at:])...)
@@ -106,16 +114,33 @@ func (a *Agent) summarise(ctx context.Context, messages []*llm.Message, focus st
 	}
 }
 
-// lastPlan finds the plan in the latest todo call, or in an earlier compaction.
-func lastPlan(history []*llm.Message) string {
-	for _, m := range slices.Backward(history) {
-		for _, p := range slices.Backward(m.Parts) {
-			if p.Kind == llm.CallPart && p.Call.Name == tool.TodoName {
-				return "\n\n" + planHead + string(p.Call.Input)
-			}
-			if m == history[0] && strings.HasPrefix(p.Text, "\n\n"+planHead) {
-				return p.Text
-			}
+// latest returns, under head, the last text that pick finds, or else what an
+// earlier compaction put under that head.
+func latest(history []*llm.Message, head string, pick func(*llm.Message) string) string {
+	for _, m := range slices.Backward(history[1:]) {
+		if text := pick(m); text != "" {
+			return head + text
+		}
+	}
+	for _, p := range history[0].Parts {
+		if strings.HasPrefix(p.Text, head) {
+			return p.Text
+		}
+	}
+	return ""
+}
+
+func request(m *llm.Message) string {
+	if m.Role != llm.User {
+		return ""
+	}
+	return m.Text()
+}
+
+func plan(m *llm.Message) string {
+	for _, call := range slices.Backward(m.Calls()) {
+		if call.Name == tool.TodoName {
+			return string(call.Input)
 		}
 	}
 	return ""

@@ -61,18 +61,9 @@ type Decision struct {
 }
 
 // Fatal wraps a tool's error that ends the turn, as no other call could succeed.
-type Fatal struct{ error }
+type Fatal struct{ Cause error }
 
-// Unwrap returns the cause.
-func (f Fatal) Unwrap() error { return f.error }
-
-// AsFatal marks err, which may be nil, as Fatal.
-func AsFatal(err error) error {
-	if err == nil {
-		return nil
-	}
-	return Fatal{err}
-}
+func (f Fatal) Error() string { return f.Cause.Error() }
 
 // denial is a [tool.Refusal] of the dispatcher's own.
 type denial struct{ reason, remedy string }
@@ -140,7 +131,7 @@ func (d *Dispatcher) finish(ctx context.Context, p prepared) outcome {
 		Text: tool.Shorten(d.Redactor.String(result.Text), tool.MaxOutput),
 	}}
 	if fatal, ok := errors.AsType[Fatal](err); ok && ctx.Err() == nil {
-		done.fatal = fatal.error
+		done.fatal = fatal.Cause
 	}
 	if refusal, ok := errors.AsType[tool.Refusal](err); ok {
 		d.Emit(event.ToolDenied{ID: p.call.ID, Name: p.call.Name, Summary: summary, Reason: done.result.Text, Remedy: d.Redactor.String(refusal.Remedy())})

@@ -7,27 +7,19 @@ import (
 	"polycode/internal/llm"
 )
 
-// Meter adds up what an agent and its subagents spend. It is safe for concurrent use.
+// Meter holds an agent and its subagents to one budget. It is safe for concurrent use.
 type Meter struct {
 	MaxCost float64 // USD; 0 for no cap
 
 	mu       sync.Mutex
-	usage    llm.Usage
 	cost     float64
 	unpriced string // a model whose cost is not in the sum
-}
-
-// Total returns the sums so far.
-func (m *Meter) Total() (llm.Usage, float64) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.usage, m.cost
 }
 
 func (m *Meter) add(model llm.Info, reply *llm.Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.usage, m.cost = m.usage.Add(reply.Usage), m.cost+reply.Cost
+	m.cost += reply.Cost
 	if model.Price == nil && reply.Cost == 0 {
 		m.unpriced = model.ID()
 	}

@@ -22,7 +22,7 @@ const (
 	KindMessage Kind = "message" // Message, and Usage and Cost for a reply
 	KindHistory Kind = "history" // History replaces all earlier messages
 	KindSpend   Kind = "spend"   // Usage and Cost of a subagent or a summary
-	KindGap     Kind = "gap"     // stands for a damaged line; never in a file
+	KindGap     Kind = "gap"     // stands for a damaged line
 )
 
 // Record is one line of a log.

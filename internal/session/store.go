@@ -42,6 +42,21 @@ func (s Store) Open(id string) (Log, error) {
 	return log, nil
 }
 
+// Fork returns a new conversation that starts as a copy of another.
+func (s Store) Fork(id string) (Log, error) {
+	records, err := s.Read(id)
+	if err != nil {
+		return nil, err
+	}
+	log := &fileLog{dir: filepath.Join(s.Dir, NewID()), records: records}
+	for _, r := range records {
+		if err := log.Append(r); err != nil { // a gap reads back as one
+			return nil, errors.Join(err, log.Close(), os.RemoveAll(log.dir))
+		}
+	}
+	return log, nil
+}
+
 // Read returns a conversation's records, even while it is being written.
 func (s Store) Read(id string) ([]Record, error) {
 	records, err := s.read(id, nil)

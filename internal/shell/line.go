@@ -64,6 +64,13 @@ func Parse(text string) (*Line, error) {
 	return l, nil
 }
 
+// FromWords returns the Line of a program that is started without a shell.
+func FromWords(words []string) *Line {
+	l := &Line{Text: strings.Join(words, " "), dir: "."}
+	l.add(Command{Words: words}, 0)
+	return l
+}
+
 // parse adds the commands of text, which depth shells have been handed.
 func (l *Line) parse(text string, depth int) error {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")

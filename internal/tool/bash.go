@@ -23,8 +23,8 @@ const (
 
 // Shell runs the commands of one conversation.
 type Shell struct {
-	// Sandbox returns where commands run, and the policy that it was made with.
-	Sandbox  func() (sandbox.Sandbox, sandbox.Policy, error)
+	Sandbox  func(context.Context) (sandbox.Sandbox, error) // ready to run a command
+	Policy   func() sandbox.Policy // what the sandbox was made with
 	Redactor *redact.Redactor
 
 	jobs jobs
@@ -68,49 +68,58 @@ func (s *Shell) prepare(args bashArgs) (Call, error) {
 	if err != nil {
 		return Call{}, err
 	}
-	box, policy, err := s.Sandbox()
-	if err != nil {
-		return Call{}, err
-	}
-	if err := refuseNamed(policy.Workspace, line); err != nil {
+	ws := s.Policy().Workspace
+	if err := refuseNamed(ws, line); err != nil {
 		return Call{Summary: args.Command}, err
 	}
 	effects := gate.Effects{Command: line, OnHost: args.Host}
-	effects.Writes, effects.Untraced = redirections(policy.Workspace, line)
-	command := sandbox.Command{Argv: box.Shell(args.Command), Dir: policy.Workspace.Dir(), Git: line.Runs("git")}
+	effects.Writes, effects.Untraced = redirections(ws, line)
 	return Call{Effects: effects, Summary: args.Command, Run: func(ctx context.Context, live Live) (Result, error) {
-		if args.Background {
-			return s.jobs.start(ctx, box, policy, command, newOutput(s.Redactor, nil))
-		}
-		seconds := cmp.Or(args.Timeout, defaultTimeout)
-		timed, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
-		defer cancel()
-		out := newOutput(s.Redactor, func(text string) { live.Emit(event.ToolOutput{ID: live.ID, Text: text}) })
-		command.Stdout, command.Stderr = out, out
-		var exit sandbox.Exit
-		var err error
+		command := sandbox.Command{Dir: ws.Dir(), Git: line.Runs("git")}
 		if args.Host {
 			command.Argv = sandbox.HostShell(args.Command)
-			exit, err = sandbox.RunOnHost(timed, sandbox.HostCommand{Command: command, Project: policy.Workspace.Root()})
-		} else {
-			exit, err = sandbox.Run(timed, box, command)
+			return s.await(ctx, live, args, command, func(ctx context.Context, c sandbox.Command) (sandbox.Exit, error) {
+				return sandbox.RunOnHost(ctx, sandbox.HostCommand{Command: c, Project: ws.Root()})
+			})
 		}
-		out.end()
-		text := out.take()
-		switch {
-		case ctx.Err() != nil:
-			return Result{Text: mark(text, "interrupted by the user"), IsError: true}, nil
-		case errors.Is(err, context.DeadlineExceeded):
-			why := fmt.Sprintf("timed out after %g s and was killed; set a longer timeout, or background", seconds)
-			return Result{Text: mark(report(live, text, exit.Notes), why), IsError: true}, nil
-		case err != nil:
+		box, err := s.Sandbox(ctx)
+		if err != nil {
 			return Result{}, err
 		}
-		if !args.Host {
-			exit = explained(policy, exit, text)
+		command.Argv = box.Shell(args.Command)
+		if args.Background {
+			return s.jobs.start(ctx, box, s.Policy(), command, newOutput(s.Redactor, nil))
 		}
-		return outcome(live, text, exit), nil
+		return s.await(ctx, live, args, command, func(ctx context.Context, c sandbox.Command) (sandbox.Exit, error) {
+			return sandbox.Run(ctx, box, c)
+		})
 	}}, nil
+}
+
+// await runs a command to its end, or to that of its time.
+func (s *Shell) await(ctx context.Context, live Live, args bashArgs, command sandbox.Command,
+	run func(context.Context, sandbox.Command) (sandbox.Exit, error),
+) (Result, error) {
+	seconds := cmp.Or(args.Timeout, defaultTimeout)
+	timed, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
+	defer cancel()
+	out := newOutput(s.Redactor, func(text string) { live.Emit(event.ToolOutput{ID: live.ID, Text: text}) })
+	command.Stdout, command.Stderr = out, out
+	exit, err := run(timed, command)
+	out.end()
+	text := out.take()
+	switch {
+	case err == nil && args.Host:
+		return outcome(live, text, exit), nil
+	case err == nil:
+		return outcome(live, text, explained(s.Policy(), exit, text)), nil
+	case ctx.Err() != nil:
+		return Result{Text: mark(text, "interrupted by the user"), IsError: true}, nil
+	case errors.Is(err, context.DeadlineExceeded):
+		why := fmt.Sprintf("timed out after %g s and was killed; set a longer timeout, or background", seconds)
+		return Result{Text: mark(report(live, text, exit.Notes), why), IsError: true}, nil
+	}
+	return Result{Text: mark(text, err.Error()), IsError: true}, nil
 }
 
 // explained adds what the output of a failed command shows about the sandbox.

@@ -25,6 +25,15 @@ type Tool struct {
 	Prepare func(args json.RawMessage) (Call, error)
 }
 
+// Specs returns what the model is told of the tools.
+func Specs(tools []Tool) []llm.ToolSpec {
+	specs := make([]llm.ToolSpec, len(tools))
+	for i, t := range tools {
+		specs[i] = t.Spec
+	}
+	return specs
+}
+
 // Call is a prepared call. An error, here or from Prepare, goes to the model,
 // so it says how to recover.
 type Call struct {

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"errors"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"polycode/internal/app"
+	"polycode/internal/config"
+	"polycode/internal/gate"
+	"polycode/internal/llm"
+	"polycode/internal/sandbox"
+	"polycode/internal/session"
+)
+
+// release is set by the packaging. Other builds go by their module's version.
+var release string
+
+func version() string {
+	if release != "" {
+		return release
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasPrefix(info.Main.Version, "v0.0.0") {
+		return info.Main.Version[1:]
+	}
+	return "0.1.0-dev"
+}
+
+// opening is what a conversation starts from. Log is nil for a new one.
+type opening struct {
+	Prompt string
+	Log    session.Log
+}
+
+type serveFlags struct {
+	Host     string
+	Port     int
+	Insecure bool
+}
+
+type rootFlags struct {
+	print, json, latest, fork, serve bool
+	resume                           string
+	server                           serveFlags
+}
+
+func newRoot() *cobra.Command {
+	var f rootFlags
+	root := &cobra.Command{
+		Use:   "poly [PROMPT]",
+		Short: "A coding agent that works inside a sandbox",
+		Long:  "poly is a coding agent that works inside a sandbox.\nWith no flags it opens the terminal interface in this project.",
+		Example: `  poly demo
+  poly -p "make the tests pass" --mode auto
+  git diff | poly -p "explain this change"`,
+		Version: version(), SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
+		Args: func(cmd *cobra.Command, args []string) error { return f.check(cmd, args) },
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, strings.Join(args, " ")) },
+	}
+	root.SetVersionTemplate("poly {{.Version}}\n")
+	flags := root.Flags()
+	flags.BoolVarP(&f.print, "print", "p", false, "run PROMPT, with piped input appended, and print the answer")
+	flags.BoolVar(&f.json, "json", false, "with -p, print one JSON event a line")
+	flags.BoolVarP(&f.latest, "continue", "c", false, "go on with this project's latest conversation")
+	flags.StringVarP(&f.resume, "resume", "r", "", "go on with the conversation `ID`")
+	flags.BoolVar(&f.fork, "fork", false, "with --continue or --resume, go on in a copy")
+	flags.BoolVar(&f.serve, "serve", false, "serve the agent over HTTP")
+	flags.StringVar(&f.server.Host, "host", "127.0.0.1", "with --serve, the address to listen on")
+	flags.IntVar(&f.server.Port, "port", 8787, "with --serve, the port to listen on")
+	flags.BoolVar(&f.server.Insecure, "insecure", false, "with --serve, skip authentication and force yolo")
+	shared := root.PersistentFlags()
+	shared.StringP("model", "m", "", "the model, as `provider:model`")
+	shared.String("tier", "", "choose the model by `tier`: cheap, strong or long")
+	shared.String("effort", "", "reasoning `effort`: "+strings.Join(llm.Efforts, ", "))
+	shared.String("mode", "", "the `mode`: plan, ask (default), acceptEdits, auto or yolo")
+	shared.String("sandbox", "", "the `sandbox`: native (default), docker or local")
+	shared.Int("max-steps", 0, "stop a turn after `N` replies of the model")
+	shared.Float64("max-cost", 0, "stop once `USD` are spent")
+	root.MarkFlagsMutuallyExclusive("continue", "resume", "serve")
+	root.MarkFlagsMutuallyExclusive("print", "serve")
+	root.MarkFlagsMutuallyExclusive("model", "tier")
+	return root
+}
+
+func (f *rootFlags) check(cmd *cobra.Command, args []string) error {
+	given := cmd.Flags().Changed
+	switch {
+	case f.json && !f.print:
+		return errors.New("--json needs -p")
+	case given("resume") && f.resume == "":
+		return errors.New("--resume needs the ID of a conversation; see poly sessions")
+	case !f.serve && (given("host") || given("port") || given("insecure")):
+		return errors.New("--host, --port and --insecure need --serve")
+	case f.serve && (len(args) > 0 || f.fork):
+		return errors.New("--serve takes no prompt or conversation")
+	case !f.print && len(args) > 0 && !strings.Contains(args[0], " ") && len(cmd.SuggestionsFor(args[0])) > 0:
+		return errors.New("unknown command " + args[0] + "; did you mean " + cmd.SuggestionsFor(args[0])[0] + "?")
+	}
+	return nil
+}
+
+func (f *rootFlags) run(cmd *cobra.Command, prompt string) error {
+	a, err := openApp(cmd)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	if f.serve {
+		return runServer(cmd.Context(), a, f.server)
+	}
+	if f.print {
+		if prompt, err = withPipedInput(cmd.Context(), prompt); err != nil {
+			return err
+		}
+	}
+	log, err := f.openLog(a.Sessions)
+	if err != nil {
+		return usageError(err)
+	}
+	if f.print {
+		return runPrint(cmd.Context(), a, opening{prompt, log}, f.json)
+	}
+	return runInteractive(cmd.Context(), a, opening{prompt, log})
+}
+
+func (f *rootFlags) openLog(sessions session.Store) (session.Log, error) {
+	if !f.latest && !f.fork && f.resume == "" {
+		return nil, nil
+	}
+	id, err := sessions.Find(f.resume)
+	if err != nil {
+		return nil, err
+	}
+	if f.fork {
+		return sessions.Fork(id)
+	}
+	return sessions.Open(id)
+}
+
+// openApp opens the project around the current folder, as the flags say.
+func openApp(cmd *cobra.Command) (*app.App, error) {
+	o, err := appOptions(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return app.Open(o)
+}
+
+func appOptions(cmd *cobra.Command) (app.Options, error) {
+	// The root defines these flags with these types, so no look-up fails.
+	flags := cmd.Root().PersistentFlags()
+	text := func(name string) string { return flags.Lookup(name).Value.String() }
+	o := app.Options{Model: text("model"), Tier: text("tier"), Effort: text("effort")}
+	o.MaxSteps, _ = flags.GetInt("max-steps")
+	o.MaxCost, _ = flags.GetFloat64("max-cost")
+	o.Hosted, _ = cmd.Root().Flags().GetBool("serve")
+	var errMode, errSandbox, errLimits error
+	if flags.Changed("mode") {
+		o.Mode, errMode = gate.ParseMode(text("mode"))
+	}
+	if flags.Changed("sandbox") {
+		o.Sandbox, errSandbox = sandbox.ParseKind(text("sandbox"))
+	}
+	if flags.Changed("max-steps") && o.MaxSteps <= 0 || flags.Changed("max-cost") && !(o.MaxCost > 0) {
+		errLimits = errors.New("--max-steps and --max-cost must be above 0; leave them out for no cap")
+	}
+	err := errors.Join(errMode, errSandbox, errLimits,
+		config.OneOf("tier", o.Tier, "cheap", "strong", "long"), config.OneOf("effort", o.Effort, llm.Efforts...))
+	if err != nil {
+		return o, usageError(err)
+	}
+	return o, nil
+}

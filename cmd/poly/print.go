@@ -19,6 +19,7 @@ import (
 	"polycode/internal/app"
 	"polycode/internal/event"
 	"polycode/internal/plain"
+	"polycode/internal/session"
 )
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -54,7 +55,7 @@ func withPipedInput(ctx context.Context, prompt string) (string, error) {
 }
 
 // runPrint runs one turn with nobody to ask.
-func runPrint(ctx context.Context, a *app.App, open opening, asJSON bool) error {
+func runPrint(ctx context.Context, a *app.App, in app.Input, log session.Log, asJSON bool) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	// With a handler, a closed stdout is an error and not a sudden death.
@@ -62,14 +63,14 @@ func runPrint(ctx context.Context, a *app.App, open opening, asJSON bool) error 
 	out := &printer{json: asJSON, live: isTerminal(os.Stdout), failed: func(err error) {
 		stop(fmt.Errorf("cannot write the answer: %w", err))
 	}}
-	c, err := a.Start(app.Front{Emit: out.print, Log: open.Log})
+	c, err := a.Start(app.Front{Emit: out.print, Log: log})
 	if err != nil {
 		return err
 	}
 	for _, notice := range a.Notices() {
 		warn(notice)
 	}
-	err = c.Send(ctx, app.Input{Text: open.Prompt})
+	err = c.Send(ctx, in)
 	if err == nil {
 		err = context.Cause(ctx)
 	}
@@ -159,7 +160,9 @@ func progress(e event.Event, steps bool) string {
 	return ""
 }
 
-func callLabel(name, summary string) string { return strings.TrimSpace(name + " " + firstLine(summary)) }
+func callLabel(name, summary string) string {
+	return strings.TrimSpace(name + " " + firstLine(summary))
+}
 
 func firstLine(text string) string {
 	const width = 160

@@ -110,8 +110,13 @@ func (f *rootFlags) run(cmd *cobra.Command, prompt string) error {
 	if f.serve {
 		return runServer(cmd.Context(), a, f.server)
 	}
+	var in app.Input
 	if f.print {
-		if prompt, err = withPipedInput(cmd.Context(), prompt); err != nil {
+		// Only what the user typed may name an image, not what is piped in.
+		if in, err = a.Attach(prompt); err != nil {
+			return usageError(err)
+		}
+		if in.Text, err = withPipedInput(cmd.Context(), prompt); err != nil {
 			return err
 		}
 	}
@@ -120,7 +125,7 @@ func (f *rootFlags) run(cmd *cobra.Command, prompt string) error {
 		return usageError(err)
 	}
 	if f.print {
-		return runPrint(cmd.Context(), a, opening{prompt, log}, f.json)
+		return runPrint(cmd.Context(), a, in, log, f.json)
 	}
 	return runInteractive(cmd.Context(), a, opening{prompt, log})
 }

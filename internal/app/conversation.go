@@ -34,16 +34,16 @@ var integrations []func(*Conversation)
 
 // extensions is what integrations add to a conversation.
 type extensions struct {
-	toolSources    []func(context.Context) []tool.Tool // asked once, at the first turn
-	promptSources  []func(context.Context) string      // likewise
-	commandSources []func() []Command
+	toolSources        []func(context.Context) []tool.Tool // asked once, at the first turn
+	promptSources      []func(context.Context) string      // likewise
+	commandSources     []func() []Command
 	userCommandSources []func() []Command
-	beforeTurn     []func(context.Context, *Input) error // an error fails the turn
-	onMessage      []func(context.Context, Input) error // likewise, and for steering text too
-	atStop         []func(context.Context) string        // a text makes the model go on
-	afterTurn      []func(context.Context)
-	closers        []func()
-	guards         agent.Guards
+	beforeTurn         []func(context.Context, *Input) error // an error fails the turn
+	onMessage          []func(context.Context, Input) error  // likewise, and for steering text too
+	atStop             []func(context.Context) string        // a text makes the model go on
+	afterTurn          []func(context.Context)
+	closers            []func()
+	guards             agent.Guards
 }
 
 // Conversation is one history with its sandbox. One turn or command runs at a
@@ -58,8 +58,8 @@ type Conversation struct {
 	perms *agent.Permissions
 	agent agent.Agent
 
-	turn    sync.Mutex
-	damaged int // lost records that the history has yet to be mended for
+	turn     sync.Mutex
+	damaged  int  // lost records that the history has yet to be mended for
 	planning bool // what the model was last told of plan mode
 
 	mu       sync.Mutex

@@ -33,6 +33,19 @@ func (a *App) ModelID(ctx context.Context) (id string, err error) {
 	return id, nil
 }
 
+// ModelInfo describes that model. It fails as a first message would, but sends nothing.
+func (a *App) ModelInfo(ctx context.Context) (llm.Info, error) {
+	id, err := a.ModelID(ctx)
+	if err != nil {
+		return llm.Info{}, err
+	}
+	model, err := a.openModel(ctx, id)
+	if err != nil {
+		return llm.Info{}, err
+	}
+	return model.Info(), nil
+}
+
 // chosenModel returns the model that flags or settings name, or "".
 func (a *App) chosenModel() string {
 	if a.options.Model != "" {

@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 // newline and tab. It is safe on any piece of a longer stream.
 func Text(s string) string {
 	return strings.Map(func(r rune) rune {
-		if !isSpacing(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if steers(r) {
 			return -1
 		}
 		return r
@@ -32,6 +33,23 @@ func Exact(s string) string {
 		b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 	}
 	return b.String()
+}
+
+// JSON escapes, in compact JSON, the characters that Text drops and JSON allows.
+func JSON(data []byte) string {
+	var b strings.Builder
+	for _, r := range string(data) {
+		if steers(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func steers(r rune) bool {
+	return !isSpacing(r) && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r))
 }
 
 func isSpacing(r rune) bool { return r == '\n' || r == '\t' }

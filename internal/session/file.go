@@ -122,16 +122,12 @@ func readRecords(r io.Reader, enough func(Record) bool) (records []Record, size 
 		if len(line) == 0 {
 			return records, size, nil
 		}
-		var record Record
-		damaged := json.Unmarshal(line, &record) != nil || !record.wellFormed()
-		if record.Version > Version {
-			return nil, 0, fmt.Errorf("the conversation has format version %d, from a newer poly; upgrade poly", record.Version)
-		}
-		if damaged {
-			record = Record{Kind: KindGap}
+		record, newer := Decode(line)
+		if newer != nil {
+			return nil, 0, newer
 		}
 		records = append(records, record)
-		if damaged && err != nil {
+		if record.Kind == KindGap && err != nil {
 			return records, size, nil
 		}
 		size += int64(len(bytes.TrimSuffix(line, []byte{'\n'}))) + 1
@@ -145,7 +141,7 @@ func imagePath(dir, digest string) string { return filepath.Join(dir, "images", 
 
 // saveImages names each image by its content and stores it beside the log.
 func saveImages(dir string, r Record) error {
-	for _, image := range images(r.messages()...) {
+	for _, image := range r.Images() {
 		if image.Data == nil {
 			continue
 		}
@@ -167,7 +163,7 @@ func saveImages(dir string, r Record) error {
 // loadImages leaves Data nil where a file is gone; Replay deals with that.
 func loadImages(dir string, records []Record) {
 	for _, r := range records {
-		for _, image := range images(r.messages()...) {
+		for _, image := range r.Images() {
 			if data, err := os.ReadFile(imagePath(dir, image.Digest)); err == nil {
 				image.Data = data
 			}

@@ -3,6 +3,8 @@ package session
 
 import (
 	"crypto/rand"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -84,6 +86,22 @@ func cutRunes(s string, n int) string {
 	return s
 }
 
+// Decode reads one line of a log. A damaged one is a gap; the error is for a newer format.
+func Decode(line []byte) (Record, error) {
+	var record Record
+	err := json.Unmarshal(line, &record)
+	if record.Version > Version {
+		return Record{}, fmt.Errorf("the conversation has format version %d, from a newer poly; upgrade poly", record.Version)
+	}
+	if err != nil || !record.wellFormed() {
+		return Record{Kind: KindGap}, nil
+	}
+	return record, nil
+}
+
+// Images lists the record's pictures, by address.
+func (r Record) Images() []*llm.Image { return images(r.messages()...) }
+
 func (r Record) messages() []*llm.Message {
 	if r.Kind == KindMessage {
 		return []*llm.Message{r.Message}
@@ -93,11 +111,11 @@ func (r Record) messages() []*llm.Message {
 
 // wellFormed reports whether the record can be used without further checks.
 func (r Record) wellFormed() bool {
-	if !slices.Contains([]Kind{KindStart, KindMessage, KindHistory, KindSpend}, r.Kind) {
+	if r.Note && r.Kind != KindMessage || !slices.Contains([]Kind{KindStart, KindMessage, KindHistory, KindSpend}, r.Kind) {
 		return false
 	}
 	for _, m := range r.messages() {
-		if m == nil || !slices.Contains([]llm.Role{llm.User, llm.Assistant, llm.Tool}, m.Role) {
+		if m == nil || len(m.Parts) == 0 || !slices.Contains([]llm.Role{llm.User, llm.Assistant, llm.Tool}, m.Role) {
 			return false
 		}
 		for _, p := range m.Parts {

@@ -1,13 +1,13 @@
 package polytest
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -19,6 +19,10 @@ const ModelKey = "polytest-model-key-7f3a9c1e5b"
 type Step struct {
 	Text, Reasoning string
 	Calls           []ToolCall
+	// Signature is the reasoning state that the model wants back.
+	Signature string
+	// Cut closes the stream before its last events. Truncated ends it at the token limit.
+	Cut, Truncated bool
 	// InputTokens is the prompt size to report; 100 if zero.
 	InputTokens int
 	// Handler, if set, answers in place of the fields above: an error, a cut stream.
@@ -44,8 +48,8 @@ func Together(steps ...Step) Step {
 	return all
 }
 
-// Model is a Chat Completions server on loopback that plays one step for each
-// request. Name it with --model openai-compatible:test.
+// Model is a server on loopback that plays one step for each request, in any of
+// the Wires. Name it with --model openai-compatible:test, or see Config.
 type Model struct {
 	URL string // the base URL
 
@@ -71,6 +75,15 @@ func (m *Model) Env() []string {
 	return []string{"POLYCODE_BASE_URL=" + m.URL, "POLYCODE_API_KEY=" + ModelKey}
 }
 
+// Config returns a config.json in which, given Env, each WIRE-wire:test names the model.
+func (m *Model) Config() string {
+	var entries []string
+	for _, wire := range Wires {
+		entries = append(entries, fmt.Sprintf(`{"id": "%s-wire", "wire": %[1]q, "baseURL": %q, "envKey": "POLYCODE_API_KEY"}`, wire, m.URL))
+	}
+	return `{"providers": {"custom": [` + strings.Join(entries, ", ") + "]}}"
+}
+
 // Requests returns the bodies received so far.
 func (m *Model) Requests() [][]byte {
 	m.mu.Lock()
@@ -78,7 +91,7 @@ func (m *Model) Requests() [][]byte {
 	return slices.Clone(m.requests)
 }
 
-// Results returns the tool results in the last request.
+// Results returns the tool results in the last request, which must be of the chat wire.
 func (m *Model) Results() []string {
 	requests := m.Requests()
 	if len(requests) == 0 {
@@ -102,11 +115,12 @@ func (m *Model) Results() []string {
 
 func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
-	if err != nil || !json.Valid(body) || r.URL.Path != "/v1/chat/completions" {
-		http.Error(w, `{"error":"not a chat request"}`, http.StatusBadRequest)
+	protocol := protocolAt(r.URL.Path)
+	if err != nil || !json.Valid(body) || protocol.play == nil {
+		http.Error(w, `{"error":"not a request for a model"}`, http.StatusBadRequest)
 		return
 	}
-	if r.Header.Get("Authorization") != "Bearer "+ModelKey {
+	if r.Header.Get(protocol.keyHeader) != protocol.keyPrefix+ModelKey {
 		http.Error(w, `{"error":"wrong key"}`, http.StatusUnauthorized)
 		return
 	}
@@ -124,21 +138,5 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 		step.Handler(w, r)
 		return
 	}
-	quote := func(s string) []byte {
-		quoted, _ := json.Marshal(s)
-		return quoted
-	}
-	delta := func(format string, args ...any) {
-		fmt.Fprintf(w, `data: {"choices":[{"delta":{`+format+"}}]}\n\n", args...)
-	}
-	delta(`"reasoning_content":%s`, quote(step.Reasoning))
-	delta(`"content":%s`, quote(step.Text))
-	finish := "stop"
-	for i, call := range step.Calls {
-		finish = "tool_calls"
-		delta(`"tool_calls":[{"index":%d,"id":"call_%d_%d","type":"function","function":{"name":%s,"arguments":%s}}]`,
-			i, serial, i, quote(call.Name), quote(call.Input))
-	}
-	fmt.Fprintf(w, `data: {"choices":[{"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":10}}`+"\n\ndata: [DONE]\n\n",
-		finish, cmp.Or(step.InputTokens, 100))
+	protocol.play(reply{step, w, serial})
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
@@ -75,8 +76,8 @@ func Parse(data []byte) ([]Step, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("the file is larger than %d MiB", maxSize>>20)
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("the file is UTF-16 or not text; save it as UTF-8")
+	if bytes.IndexByte(data, 0) >= 0 || !utf8.Valid(data) {
+		return nil, errors.New("the file is in UTF-16 or another encoding; save it as UTF-8")
 	}
 	// The newline ends a comment on the last line.
 	data, err := hujson.Standardize(slices.Concat(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n")))

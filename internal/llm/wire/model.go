@@ -89,6 +89,7 @@ func (m *Model) Stream(ctx context.Context, req *llm.Request, watch llm.Watcher)
 			if newer == key {
 				return nil, m.advise(failure, retries)
 			}
+			m.config.Secrets = append(m.config.Secrets, key)
 			key, renewed = newer, true
 		case retries < m.retriesFor(failure):
 			wait = backoff(failure, retries)

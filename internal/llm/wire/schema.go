@@ -89,10 +89,9 @@ func portableTools(specs []llm.ToolSpec) ([]llm.ToolSpec, error) {
 			if m.Name != "anyOf" && m.Name != "oneOf" && m.Name != "allOf" {
 				return m.Name == "enum" || m.Name == "not"
 			}
-			for _, alternative := range StateOf[[]struct {
-				Properties jsontext.Value `json:"properties"`
-			}](m.Value) {
-				more, _ := ParseObject(alternative.Properties)
+			for _, alternative := range StateOf[[]jsontext.Value](m.Value) {
+				members, _ := ParseObject(alternative)
+				more, _ := ParseObject(members.Get("properties"))
 				properties = append(properties, slices.DeleteFunc(more, func(p Member) bool { return properties.index(p.Name) >= 0 })...)
 			}
 			return true

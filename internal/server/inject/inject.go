@@ -1,0 +1,243 @@
+// Package inject writes a batch of files into a project, all or nothing.
+//
+// A batch is staged in .polycode/injected/BATCH/new, beside copies of what it
+// replaces. It is committed when the store names it, and then renamed into
+// place. After a crash, Settle finishes a batch that the store names and drops
+// any other, so a repository cannot plant one.
+package inject
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"polycode/internal/gitrepo"
+	"polycode/internal/server/private"
+	"polycode/internal/server/state"
+	"polycode/internal/session"
+	"polycode/internal/store"
+)
+
+// The two files that can be injected.
+const (
+	MCP = ".mcp.json"
+	Env = ".env"
+)
+
+const keptBackups = 20
+
+// ErrTracked refuses to put secrets where the next commit would take them.
+var ErrTracked = errors.New(".env is tracked by git, so its secrets would be committed; run git rm --cached .env, then save it again")
+
+// Batch holds the new contents by file name.
+type Batch map[string]string
+
+// Names lists the files that can be injected and that the batch has.
+func (b Batch) Names() []string {
+	return slices.DeleteFunc([]string{Env, MCP}, func(name string) bool {
+		_, has := b[name]
+		return !has
+	})
+}
+
+// Ledger is the part of a state.Store that commits a batch.
+type Ledger interface {
+	Saved(context.Context) (state.Saved, error)
+	Save(context.Context, state.Saved) error
+}
+
+// Project is a project that several processes may inject into.
+type Project struct {
+	Root   string
+	Ledger Ledger
+}
+
+// Digest is how state.Saved names the content of .mcp.json.
+func Digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+// Settle finishes or drops what a crash left, then calls read while no batch
+// is half in place.
+func (p Project) Settle(ctx context.Context, read func(state.Saved) error) error {
+	return p.locked(ctx, func(_ string, saved state.Saved) error { return read(saved) })
+}
+
+// Write replaces the batch's files, keeping private copies of the old ones.
+func (p Project) Write(ctx context.Context, files Batch) error {
+	if _, has := files[Env]; has {
+		if err := p.keepEnvOutOfGit(); err != nil {
+			return err
+		}
+	}
+	return p.locked(ctx, func(dir string, before state.Saved) error {
+		after := state.Saved{Batch: time.Now().UTC().Format("20060102T150405.000Z-") + session.NewID(), MCP: before.MCP}
+		if text, has := files[MCP]; has {
+			after.MCP = Digest([]byte(text))
+		}
+		batch := filepath.Join(dir, after.Batch)
+		if err := p.stage(batch, files); err != nil {
+			return errors.Join(err, os.RemoveAll(batch))
+		}
+		ctx := context.WithoutCancel(ctx) // a client that leaves interrupts no commit
+		if err := p.Ledger.Save(ctx, after); err != nil {
+			return err
+		}
+		if err := p.place(batch); err != nil {
+			return errors.Join(err, p.retract(ctx, batch, files, before))
+		}
+		return nil
+	})
+}
+
+func (p Project) keepEnvOutOfGit() error {
+	if repo := gitrepo.At(p.Root); repo != nil {
+		index, err := repo.ReadIndex()
+		if err != nil {
+			return err
+		}
+		if _, tracked := index.Lookup(Env); tracked {
+			return ErrTracked
+		}
+	}
+	return private.Exclude(p.Root, "/"+Env)
+}
+
+// locked settles the project under the lock, then calls do.
+func (p Project) locked(ctx context.Context, do func(dir string, saved state.Saved) error) error {
+	dir, err := private.Folder(p.Root, ".polycode", "injected")
+	if err != nil {
+		return err
+	}
+	// This one hides the backups even from a repository that is made later.
+	if err := store.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n")); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if _, err := private.Stat(lock.Path()); err != nil {
+		return err
+	}
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	saved, err := p.Ledger.Saved(ctx)
+	if err != nil {
+		return err
+	}
+	if err := p.recover(dir, saved.Batch); err != nil {
+		return err
+	}
+	return do(dir, saved)
+}
+
+// recover also drops the oldest backups.
+func (p Project) recover(dir, committed string) error {
+	entries, err := os.ReadDir(dir)
+	errs, backups := []error{err}, 0
+	for _, entry := range slices.Backward(entries) {
+		if !entry.IsDir() {
+			continue
+		}
+		batch := filepath.Join(dir, entry.Name())
+		_, err := os.Lstat(filepath.Join(batch, "new"))
+		staged := err == nil
+		if !staged {
+			backups++
+		}
+		if staged && entry.Name() == committed {
+			errs = append(errs, p.place(batch))
+		} else if staged || backups > keptBackups {
+			errs = append(errs, os.RemoveAll(batch))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (p Project) stage(batch string, files Batch) error {
+	if err := os.MkdirAll(filepath.Join(batch, "new"), 0o700); err != nil {
+		return err
+	}
+	for _, name := range files.Names() {
+		info, err := private.Stat(filepath.Join(p.Root, name))
+		if err != nil {
+			return err
+		}
+		mode := fs.FileMode(0o644)
+		if info != nil {
+			mode = info.Mode().Perm()
+			old, err := os.ReadFile(filepath.Join(p.Root, name))
+			if err == nil {
+				err = store.WriteFile(filepath.Join(batch, name), old)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		staged := filepath.Join(batch, "new", name)
+		if err = store.WriteFile(staged, []byte(files[name])); err == nil && name == MCP {
+			err = os.Chmod(staged, mode)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	flush(filepath.Join(batch, "new"), batch, filepath.Dir(batch))
+	return nil
+}
+
+// place moves whatever is still staged into the project.
+func (p Project) place(batch string) error {
+	for _, name := range []string{Env, MCP} {
+		if err := os.Rename(filepath.Join(batch, "new", name), filepath.Join(p.Root, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	flush(p.Root)
+	if err := os.Remove(filepath.Join(batch, "new")); err != nil {
+		return err
+	}
+	_ = os.Remove(batch) // it stays if it holds a backup
+	return nil
+}
+
+// retract undoes a batch whose second file could not be replaced, as when that
+// is a mount point. The batch stays whole until the store has let go of it.
+func (p Project) retract(ctx context.Context, batch string, files Batch, before state.Saved) error {
+	for _, name := range files.Names() {
+		staged, target := filepath.Join(batch, "new", name), filepath.Join(p.Root, name)
+		if _, err := os.Lstat(staged); err == nil {
+			continue
+		}
+		if err := os.Rename(target, staged); err != nil {
+			return err
+		}
+		old, err := os.ReadFile(filepath.Join(batch, name))
+		if err == nil {
+			err = store.WriteFile(target, old)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return p.Ledger.Save(ctx, before)
+}
+
+// flush makes the folders' entries outlast a power cut, where the system can.
+func flush(dirs ...string) {
+	for _, dir := range dirs {
+		if f, err := os.Open(dir); err == nil {
+			_ = f.Sync()
+			_ = f.Close()
+		}
+	}
+}

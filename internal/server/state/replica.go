@@ -96,4 +96,3 @@ func (r *replica) leave() {
 		_ = r.conn.Close(context.Background())
 	}
 }
-

@@ -162,7 +162,7 @@ new ResizeObserver(() => following && scroller.scrollTo(0, scroller.scrollHeight
 
 const submit = reporting(send);
 byId("composer").onsubmit = submit;
-message.onkeydown = (event) => {
+message.onkeydown = (/** @type {KeyboardEvent} */ event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
 };
 byId("stop").onclick = () => shown.turn?.abort();

@@ -74,6 +74,6 @@ const save = reporting(() => check(true));
 byId("check").onclick = reporting(() => check(false));
 byId("mcp-form").onsubmit = save;
 config.oninput = () => draw([], unsaved() ? "Not saved yet." : "");
-config.onkeydown = (event) => {
+config.onkeydown = (/** @type {KeyboardEvent} */ event) => {
   if (event.key === "s" && (event.ctrlKey || event.metaKey)) save(event);
 };

@@ -93,7 +93,7 @@ export class Thread {
     this.end();
   }
 
-  /** @param {AgentEvent} event */
+  /** @type {(event: AgentEvent) => void} */
   show(event) {
     const card = "id" in event ? this.#cards.get(event.id) : undefined;
     switch (event.type) {

@@ -3,10 +3,18 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 
 	"polycode/internal/app"
+	"polycode/internal/tui"
 )
 
-func runInteractive(context.Context, *app.App, opening) error {
-	return usageError(errors.New("this build has no terminal interface; use -p"))
+func runInteractive(ctx context.Context, a *app.App, open opening) error {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
+		return usageError(errors.New(`the interface needs a terminal; without one, use poly -p "the task"`))
+	}
+	if err := tui.Run(ctx, a, tui.Options{Version: version(), Prompt: open.Prompt, Log: open.Log}); err != nil {
+		return err
+	}
+	return ctx.Err()
 }

@@ -2,6 +2,7 @@
 package editor
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -13,6 +14,9 @@ import (
 
 // MaxSize is the longest message, in bytes.
 const MaxSize = 4 << 20
+
+// ErrTooLong is the error for text past MaxSize.
+var ErrTooLong = errors.New("a message holds at most 4 MiB; save the text in a file and name that")
 
 // A paste past either limit is shown as a label.
 const (
@@ -69,7 +73,7 @@ func (e *Editor) Complete(bytes int, text string) { e.replace(e.cursor-bytes, e.
 // Paste inserts text, or refuses what would make the message too long.
 func (e *Editor) Paste(text string) error {
 	if len(e.Text())+len(text) > MaxSize {
-		return fmt.Errorf("a message holds at most %d MiB; save the text in a file and name that", MaxSize>>20)
+		return ErrTooLong
 	}
 	if text = clean(text); !e.Mask && (len(text) > pasteBytes || strings.Count(text, "\n") >= pasteLines) {
 		text = e.label(text)

@@ -83,7 +83,14 @@ func (t *Theme) code(s Style) string {
 	if s&Strike != 0 {
 		sgr = sgr.Strikethrough(true)
 	}
-	switch c := s & colorMask; {
+	c := s & colorMask
+	switch {
+	case t.background == nil && s&Added != 0:
+		c = Green
+	case t.background == nil && s&Removed != 0:
+		c = Red
+	}
+	switch {
 	case c == Muted && t.background == nil:
 		sgr = sgr.Faint()
 	case c != Plain && t.profile >= colorprofile.ANSI:

@@ -1,0 +1,238 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"polycode/internal/event"
+	"polycode/internal/plain"
+	"polycode/internal/tui/editor"
+	"polycode/internal/tui/screen"
+	"polycode/internal/tui/styled"
+	"polycode/internal/tui/syntax"
+)
+
+// A key answers only once the question has been in sight for readTime, and the
+// user has not typed for typingPause. Until then it goes to the draft.
+const (
+	readTime    = 250 * time.Millisecond
+	typingPause = time.Second
+)
+
+// maxRuleText is how much of the rules fits beside their key.
+const maxRuleText = 200
+
+type option struct {
+	key    string
+	label  styled.Line
+	choice event.Choice
+}
+
+// question is a request for consent that is on the screen.
+type question struct {
+	event.Question
+	reply    chan event.Answer
+	options  []option
+	selected int       // -1 until an arrow is pressed, so that Enter alone answers nothing
+	shown    time.Time // zero until it is drawn
+	armed    bool
+	printed  bool           // the detail is in the scrollback, since it does not fit
+	note     *editor.Editor // being written
+	body     []styled.Line
+	width    int // of body
+}
+
+// ask is the conversation's approver.
+func (u *ui) ask(ctx context.Context, asked event.Question) event.Answer {
+	q := newQuestion(asked)
+	u.post(func() {
+		if u.question != nil { // only the interface's own can meet another
+			u.question.reply <- event.Answer{}
+		}
+		u.question, u.pager = q, nil
+		if u.transcript.endAnswer(); u.unfocused {
+			u.screen.Bell()
+		}
+	})
+	select {
+	case answer := <-q.reply:
+		return answer
+	case <-ctx.Done():
+		u.post(func() {
+			if u.question == q {
+				u.question = nil
+			}
+		})
+		return event.Answer{}
+	}
+}
+
+func newQuestion(asked event.Question) *question {
+	q := &question{Question: asked, reply: make(chan event.Answer, 1), selected: -1}
+	add := func(key string, choice event.Choice, label, more string, style styled.Style) {
+		q.options = append(q.options, option{key, styled.Plain.Text(label).Add(style, more), choice})
+	}
+	yes, no := "Yes", "No"
+	switch {
+	case q.Topic == event.TopicTrust:
+		yes, no = "Yes, until these files change", "No, go on without them"
+	case q.Topic == event.TopicHost:
+		yes = "Yes, for this conversation"
+	case len(q.Rules) > 0:
+		yes = "Yes, once"
+	}
+	add("y", event.Once, yes, "", 0)
+	if rules := q.rules(", "); len(rules) > maxRuleText {
+		add("a", event.Always, "Always in this project: saves the rules above", "", 0)
+	} else if rules != "" {
+		add("a", event.Always, "Always in this project: saves ", rules, styled.Accent)
+	}
+	if q.OfferAuto {
+		add("m", event.Auto, "Yes, and switch to auto mode", ": sandboxed commands then run unasked", styled.Muted)
+	}
+	if add("n", event.Refuse, no, "", 0); q.CallID != "" {
+		add("tab", event.Refuse, "No, with a note to the model", "", 0)
+	}
+	return q
+}
+
+func exactLine(text string) string { return strings.ReplaceAll(plain.Exact(text), "\n", `\n`) }
+
+func (q *question) rules(separator string) string {
+	var rules []string
+	for _, rule := range q.Rules {
+		rules = append(rules, exactLine(rule))
+	}
+	return strings.Join(rules, separator)
+}
+
+func (q *question) style() styled.Style {
+	if q.Topic == event.TopicHostCommand {
+		return styled.Red
+	}
+	return styled.Yellow
+}
+
+// drawBody shows all of the detail, with invisible characters spelled out.
+func (q *question) drawBody(width int, _ bool) []styled.Line {
+	detail, bar := plain.Exact(q.Detail), q.style().Text("  │ ")
+	var rows, rules []styled.Line
+	switch inner := width - bar.Width(); q.Topic {
+	case event.TopicEdit:
+		rows = indented(parseDiff(detail).draw(width-indent, false))
+	case event.TopicCommand, event.TopicHostCommand:
+		// A row that only continues a line is marked, since a real line break starts another command.
+		for _, line := range syntax.Highlight("bash", detail) {
+			rows = append(rows, styled.Hang(bar, q.style().Text("  ↪ "), styled.Chop(inner, line))...)
+		}
+	default:
+		rows = styled.Hang(bar, bar, styled.Wrap(inner, styled.Plain.Lines(detail)...))
+	}
+	if len(q.rules(", ")) > maxRuleText {
+		rules = indented(styled.Chop(width-indent, styled.Accent.Lines(q.rules("\n"))...))
+	}
+	return slices.Concat([]styled.Line{rule(q.style(), width)}, q.drawTitle(width), sections(rows, rules))
+}
+
+func (q *question) drawTitle(width int) []styled.Line {
+	return styled.Item(width, (q.style() | styled.Bold).Text("? "), styled.Bold.Text(exactLine(q.Title)))
+}
+
+// arm is called as the question is drawn, so it takes keys only once it looks as if it does.
+func (q *question) arm(now, lastTyped time.Time) {
+	if q.shown.IsZero() {
+		q.shown = now
+	}
+	q.armed = q.armed || now.Sub(q.shown) >= readTime && now.Sub(lastTyped) >= typingPause
+}
+
+func (u *ui) questionFrame(now time.Time) screen.Frame {
+	q, width, height := u.question, u.screen.Width, u.screen.Height
+	q.arm(now, u.lastTyped)
+	f := q.drawChoices(width)
+	if q.note == nil && !u.draft.Empty() {
+		draft := field(&u.draft, "", width, 2)
+		draft.Cursor = !q.armed
+		f = below(append(f.Rows, rule(styled.Muted, width)), draft)
+	}
+	if q.width != width {
+		q.body, q.width = q.drawBody(width, true), width
+	}
+	if !q.printed && len(q.body)+len(f.Rows)+2 > height {
+		u.transcript.endAnswer()
+		u.transcript.print(block{draw: q.drawBody, size: len(q.Detail)})
+		q.printed, u.live.card(q.CallID).diffSeen = true, true
+	}
+	if !q.printed {
+		return below(append(sections(q.body), nil), f)
+	}
+	title := q.drawTitle(width)
+	title = append(title, styled.Muted.Text("  It takes "+count(len(q.body), "row")+": scroll up, or press ctrl+o, to read all of it."))
+	return below(append(sections(title), nil), f)
+}
+
+func (q *question) drawChoices(width int) screen.Frame {
+	if q.note != nil {
+		f := field(q.note, "What should it do instead?", width, 4)
+		f.Rows = append(f.Rows, nil, styled.Muted.Text("  enter refuses with this note"+dot+"esc goes back"))
+		return f
+	}
+	var rows []styled.Line
+	for i, o := range q.options {
+		mark := pointer(i == q.selected).Add(styled.Accent|styled.Bold, (o.key + "    ")[:5])
+		for _, row := range styled.Item(width, mark, o.label) {
+			if !q.armed {
+				row = row.With(styled.Muted)
+			}
+			rows = append(rows, row)
+		}
+	}
+	hint := "  Press a key, or choose with ↑↓ and enter" + dot + "esc refuses and stops"
+	switch {
+	case !q.armed:
+		hint = "  Keys go to your message until you pause"
+	case q.CallID == "":
+		hint = strings.TrimSuffix(hint, " and stops")
+	}
+	rows = append(rows, nil, styled.Muted.Text(hint))
+	return screen.Frame{Rows: rows, Y: len(rows) - 1}
+}
+
+func (u *ui) questionKey(k key) {
+	q := u.question
+	answer := func(a event.Answer) {
+		q.reply <- a
+		u.question = nil
+	}
+	if k.name == "enter" && q.selected >= 0 && q.note == nil {
+		k.name = q.options[q.selected].key
+	}
+	chosen := slices.IndexFunc(q.options, func(o option) bool { return o.key == strings.ToLower(k.name) })
+	switch {
+	case q.note != nil && k.name == "esc":
+		q.note = nil
+	case k.name == "esc", k.name == "ctrl+c":
+		if u.job != nil && (q.CallID != "" || k.name == "ctrl+c") {
+			u.interrupt()
+		}
+		answer(event.Answer{})
+	case q.note != nil && k.name == "enter":
+		answer(event.Answer{Note: strings.TrimSpace(q.note.Text())})
+	case q.note != nil:
+		q.note.Key(k.name, k.text)
+	case q.armed && chosen >= 0 && k.name == "tab":
+		q.note = &editor.Editor{}
+	case q.armed && chosen >= 0:
+		answer(event.Answer{Choice: q.options[chosen].choice})
+	case q.armed && k.name == "down":
+		q.selected = (q.selected + 1) % len(q.options)
+	case q.armed && k.name == "up":
+		q.selected = (max(q.selected, 0) + len(q.options) - 1) % len(q.options)
+	case k.name == "enter":
+		u.submit()
+	case u.draft.Key(k.name, k.text):
+		u.typing()
+	}
+}

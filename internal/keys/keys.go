@@ -26,7 +26,7 @@ const (
 )
 
 // ErrNotStored is returned by Remove when there was nothing to remove.
-var ErrNotStored = errors.New("no key is stored under that name")
+var ErrNotStored = errors.New("no key is stored under that name; see `poly keys list`")
 
 // Key is a secret and its origin. Variable is set if one held it.
 type Key struct{ Value, Source, Variable string }

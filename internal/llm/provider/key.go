@@ -23,7 +23,23 @@ func CheckKey(value string) error {
 	if strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return errors.New("the key holds a space, a line break or a character that is not ASCII; give the key alone")
 	}
+	if strings.Trim(value, `"'`) != value {
+		return errors.New("the key is in quotes; give it without them")
+	}
 	return nil
+}
+
+// Overriding names the variable or the command that comes before a provider's stored key, or is "".
+func (r *Registry) Overriding(id string) string {
+	p := r.find(id)
+	if p == nil {
+		return ""
+	}
+	key := r.options.Keys.FromVariables(p.keyVars...)
+	if key.Variable == "" && p.custom.KeyCommand != "" {
+		return fromCommand
+	}
+	return key.Variable
 }
 
 // lookUp finds a key without running anything: one from keyCommand has only its Source.

@@ -126,6 +126,24 @@ func TestRedactedTextLeavesNoCopy(t *testing.T) {
 	}
 }
 
+// The server kept nothing, so no id can stand for the reasoning.
+func TestReasoningThatNothingSigns(t *testing.T) {
+	summarised := turn("responses")
+	summarised.Body = strings.ReplaceAll(summarised.Body, "SIG", "")
+	for want, a := range map[string]answer{
+		`"Hello"},{"type":"reasoning","summary":[],"content":[{"type":"reasoning_text","text":"Hm."}]},{"role":"assistant"`: stream("testdata/responses/raw-reasoning.sse"),
+		`"Hello"},{"role":"assistant","phase":"commentary"`:                                                                 summarised,
+	} {
+		r := gateways(t, nowhere)
+		s := serve(r, a)
+		model, req := open(t, r, "responses-wire:test"), hello()
+		step(t, model, req)
+		step(t, model, req)
+		polytest.Contains(t, s.last(), want)
+		polytest.Lacks(t, s.last(), `"id"`)
+	}
+}
+
 // Servers refuse a whole conversation over any of these.
 func TestOddHistories(t *testing.T) {
 	for _, wire := range polytest.Wires {

@@ -135,13 +135,10 @@ func assistant(parts []llm.Part) ([]byte, error) {
 			s.ID = ""
 		}
 		switch {
-		case p.Kind == llm.ReasoningPart && s.Raw:
+		case p.Kind == llm.ReasoningPart && (s.Raw || s.Encrypted == ""):
 			content := wire.Content[block]{Blocks: sections("reasoning_text", p.Text, s.Breaks)}
-			if s.Encrypted == "" {
-				s.ID = ""
-			}
 			items = append(items, item{Type: "reasoning", ID: s.ID, Encrypted: s.Encrypted, Summary: []block{}, Content: content})
-		case p.Kind == llm.ReasoningPart && s.Encrypted != "":
+		case p.Kind == llm.ReasoningPart:
 			items = append(items, item{Type: "reasoning", ID: s.ID, Encrypted: s.Encrypted, Summary: sections("summary_text", p.Text, s.Breaks)})
 		case p.Kind == llm.TextPart && s.ID != "":
 			content := wire.Content[block]{Blocks: []block{{Type: "output_text", Text: &p.Text, Annotations: []struct{}{}}}}

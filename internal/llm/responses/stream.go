@@ -184,6 +184,9 @@ func (d *decoder) finish(index *int, whole *outputItem) error {
 		}
 	}
 	o.state.ID, o.Phase, o.Encrypted = whole.ID, whole.Phase, whole.Encrypted
+	if o.Kind == llm.ReasoningPart && o.Encrypted == "" {
+		return nil // with no State, the agent may redact it
+	}
 	return d.b.SetState(o.Piece, o.state)
 }
 
@@ -218,4 +221,12 @@ func (d *decoder) end(eventType string, r *response) error {
 	return nil
 }
 
-func (*decoder) Finish() error { return nil }
+// Finish drops the summaries that stand for no encrypted reasoning, so that plain reasoning is always raw.
+func (d *decoder) Finish() error {
+	for _, o := range d.items {
+		if o.Kind == llm.ReasoningPart && o.Encrypted == "" && !o.Raw {
+			o.Content = nil
+		}
+	}
+	return nil
+}

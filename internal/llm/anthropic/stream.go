@@ -61,9 +61,6 @@ type openBlock struct {
 func (Format) NewDecoder(b *wire.Builder) wire.Decoder { return &decoder{b: b} }
 
 func (d *decoder) Event(data []byte) error {
-	if string(data) == wire.DoneEvent {
-		return nil
-	}
 	var e event
 	if err := wire.Unmarshal(data, &e); err != nil {
 		return err
@@ -134,9 +131,6 @@ func (d *decoder) extend(o *openBlock, f *fragment) {
 }
 
 func (d *decoder) Finish() error {
-	if d.b.Stop == "" {
-		return wire.Broken("the stream ended with no stop reason")
-	}
 	for _, o := range d.blocks {
 		switch {
 		case o.Kind == llm.CallPart && len(o.Content) == 0:

@@ -73,10 +73,6 @@ type openCall struct {
 func (Format) NewDecoder(b *wire.Builder) wire.Decoder { return &decoder{b: b} }
 
 func (d *decoder) Event(data []byte) error {
-	if string(data) == wire.DoneEvent {
-		d.b.Done = true
-		return nil
-	}
 	var c chunk
 	if err := wire.Unmarshal(data, &c); err != nil {
 		return err

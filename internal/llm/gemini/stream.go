@@ -36,9 +36,6 @@ type decoder struct {
 func (Format) NewDecoder(b *wire.Builder) wire.Decoder { return &decoder{b: b} }
 
 func (d *decoder) Event(data []byte) error {
-	if string(data) == wire.DoneEvent {
-		return nil
-	}
 	var c chunk
 	if err := wire.Unmarshal(data, &c); err != nil {
 		return err

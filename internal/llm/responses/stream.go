@@ -86,9 +86,6 @@ type openItem struct {
 func (Format) NewDecoder(b *wire.Builder) wire.Decoder { return &decoder{b: b} }
 
 func (d *decoder) Event(data []byte) error {
-	if string(data) == wire.DoneEvent {
-		return nil
-	}
 	var e event
 	if err := wire.Unmarshal(data, &e); err != nil {
 		return err

@@ -3,7 +3,6 @@
 package script
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,17 +12,14 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"github.com/tailscale/hujson"
-
+	"polycode/internal/jsonc"
 	"polycode/internal/llm"
 )
 
 const (
-	maxSize = 64 << 20
-	window  = 200_000
-	ended   = "The script has ended."
+	window = 200_000
+	ended  = "The script has ended."
 )
 
 // Step is one reply. With When, it is played only in a conversation whose
@@ -60,48 +56,31 @@ func Load(path string) (*Model, error) {
 		return nil, fmt.Errorf("script: %w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
+	data, err := io.ReadAll(io.LimitReader(file, jsonc.MaxSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("script: %w", err)
 	}
-	steps, err := Parse(data)
+	steps, err := parse(path, data)
 	if err != nil {
-		return nil, fmt.Errorf("script %s: %w", path, err)
+		return nil, fmt.Errorf("script: %w", err)
 	}
 	return &Model{name: path, steps: steps}, nil
 }
 
-// Parse reads a JSON list of steps, with comments and trailing commas.
-func Parse(data []byte) ([]Step, error) {
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("the file is larger than %d MiB", maxSize>>20)
-	}
-	if bytes.IndexByte(data, 0) >= 0 || !utf8.Valid(data) {
-		return nil, errors.New("the file is in UTF-16 or another encoding; save it as UTF-8")
-	}
-	// The newline ends a comment on the last line.
-	data, err := hujson.Standardize(slices.Concat(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n")))
-	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if open, _ := decoder.Token(); open != json.Delim('[') {
-		return nil, errors.New(`expected a list of steps, such as [{"text": "Hello"}]`)
-	}
+// parse reads a JSON list of steps, with comments and trailing commas.
+func parse(name string, data []byte) ([]Step, error) {
 	var steps []Step
-	for decoder.More() {
-		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], ", \t\r\n"))
-		var step Step
-		err := decoder.Decode(&step)
-		if err == nil && slices.ContainsFunc(step.Calls, func(c Call) bool { return c.Name == "" }) {
-			err = errors.New(`a call has no "name"`)
+	doc, err := jsonc.Decode(name, data, &steps)
+	if err != nil {
+		return nil, err
+	}
+	if len(steps) == 0 {
+		return nil, fmt.Errorf(`%s has no steps; write a list such as [{"text": "Hello"}]`, name)
+	}
+	for i, step := range steps {
+		if at := slices.IndexFunc(step.Calls, func(c Call) bool { return c.Name == "" }); at >= 0 {
+			return nil, doc.At(fmt.Sprintf("/%d/calls/%d", i, at), errors.New(`a call has no "name"`))
 		}
-		if err != nil {
-			line := 1 + bytes.Count(data[:start], []byte("\n"))
-			return nil, fmt.Errorf("line %d, step %d: %s", line, len(steps)+1, strings.TrimPrefix(err.Error(), "json: "))
-		}
-		steps = append(steps, step)
 	}
 	return steps, nil
 }

@@ -23,7 +23,7 @@ func (silent) Reasoning(string)                {}
 func (silent) Retry(int, time.Duration, error) {}
 
 func TestPlay(t *testing.T) {
-	steps, err := Parse([]byte(sample))
+	steps, err := parse("steps.json", []byte(sample))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,8 +50,8 @@ func TestPlay(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	want, _ := Parse([]byte(sample))
-	got, err := Parse([]byte("\ufeff// steps\r\n" + strings.Replace(sample, "\n]", ",\r\n] // end", 1)))
+	want, _ := parse("steps.json", []byte(sample))
+	got, err := parse("steps.json", []byte("\ufeff// steps\r\n"+strings.Replace(sample, "\n]", ",\r\n] // end", 1)))
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -59,14 +59,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"[{},\n{\"txet\": 1}]":   `line 2, step 2: unknown field "txet"`,
-		`[{"calls": [{}]}]`:      `a call has no "name"`,
-		`{"text": "Hi"}`:         "expected a list",
-		"[\n{":                   "line 3",
-		"\xff\xfe[\x00]\x00":     "UTF-16",
-		"[{\"text\": \"\xe9\"}]": "save it as UTF-8",
+		"[{},\n{\"txet\": 1}]": `steps.json:2:2: unknown key "[1].txet"; did you mean "text"?`,
+		`[{"calls": [{}]}]`:    `steps.json:1:13: a call has no "name"`,
+		`[{"delayMs": "1"}]`:   "delayMs must be a whole number",
+		`{"text": "Hi"}`:       "must be a list",
+		"// nothing":           "has no steps",
 	} {
-		if _, err := Parse([]byte(text)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := parse("steps.json", []byte(text)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -75,7 +74,7 @@ func TestMistakes(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(sample))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if steps, err := Parse(data); err != nil && steps != nil {
+		if steps, err := parse("steps.json", data); err != nil && steps != nil {
 			t.Errorf("steps beside the error %v", err)
 		}
 	})

@@ -124,7 +124,8 @@ func (m *Model) receive(response *http.Response, b *Builder, idle *time.Timer, s
 			return StreamError(data)
 		}
 		size, stop := b.size, b.Stop
-		if bytes.HasPrefix(data, []byte("{")) || string(data) == DoneEvent { // the rest are keep-alives
+		b.Done = string(data) == "[DONE]"
+		if bytes.HasPrefix(data, []byte("{")) { // the rest are keep-alives
 			err = decoder.Event(data)
 		}
 		switch _, reported := errors.AsType[*Error](err); {
@@ -143,7 +144,10 @@ func (m *Model) receive(response *http.Response, b *Builder, idle *time.Timer, s
 			idle.Reset(stall)
 		}
 	}
-	return decoder.Finish()
+	if err := decoder.Finish(); err != nil || b.Stop != "" {
+		return err
+	}
+	return Broken("the stream ended with no stop reason")
 }
 
 // judgeEnd accepts a stream that ends without its last event only if the server said why the reply ends.

@@ -27,7 +27,7 @@ type Format interface {
 type Decoder interface {
 	// Event must not keep data.
 	Event(data []byte) error
-	// Finish runs after the last event of a complete reply.
+	// Finish runs after the last event. The reply is complete only if Stop is then set.
 	Finish() error
 }
 
@@ -90,9 +90,6 @@ func (t Turn) ResultImages() []llm.Part {
 	}
 	return parts
 }
-
-// DoneEvent ends a Chat Completions stream. Gateways add it to others too.
-const DoneEvent = "[DONE]"
 
 // ThinkingBudget is an effort in tokens, for the models that take nothing else. It is 0 for no effort.
 func ThinkingBudget(effort string) int {

@@ -38,7 +38,7 @@ func (m *Model) exchange(ctx context.Context, req *llm.Request, key string, b *B
 		hangUp(nil)
 	}
 
-	response, err := m.send(connection, body, key)
+	response, err := m.send(connection, body, key) //nolint:bodyclose // closed below, or by the goroutine that drains it
 	if err == nil {
 		err = m.receive(response, b, idle, stall)
 		if err == nil {

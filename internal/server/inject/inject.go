@@ -60,7 +60,7 @@ type Project struct {
 	Ledger Ledger
 }
 
-// Digest is how state.Saved names the content of .mcp.json.
+// Digest is how state.Saved names a file's content.
 func Digest(content []byte) string {
 	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:])
@@ -80,7 +80,11 @@ func (p Project) Write(ctx context.Context, files Batch) error {
 		}
 	}
 	return p.locked(ctx, func(dir string, before state.Saved) error {
-		after := state.Saved{Batch: time.Now().UTC().Format("20060102T150405.000Z-") + session.NewID(), MCP: before.MCP}
+		after := before
+		after.Batch = time.Now().UTC().Format("20060102T150405.000Z-") + session.NewID()
+		if text, has := files[Env]; has {
+			after.Env = Digest([]byte(text))
+		}
 		if text, has := files[MCP]; has {
 			after.MCP = Digest([]byte(text))
 		}

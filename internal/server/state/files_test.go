@@ -23,7 +23,7 @@ func checkFixture(t *testing.T, s Store) {
 	must(t, err)
 	spent, err := s.Spend(t.Context(), "f1", time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), 0)
 	must(t, err)
-	if title := session.Title(log.Records()); title != "hello" || saved != (Saved{"b", "d"}) || spent != 1.5 {
+	if title := session.Title(log.Records()); title != "hello" || saved != (Saved{"b", "d", "e"}) || spent != 1.5 {
 		t.Error(title, saved, spent)
 	}
 }

@@ -102,11 +102,11 @@ func (p *postgres) Audit(ctx context.Context, e Entry) error {
 }
 
 func (p *postgres) Saved(ctx context.Context) (Saved, error) {
-	return queryOne[Saved](ctx, p, `SELECT batch, mcp FROM saved`)
+	return queryOne[Saved](ctx, p, `SELECT batch, mcp, env FROM saved`)
 }
 
 func (p *postgres) Save(ctx context.Context, s Saved) error {
-	_, err := p.exec(ctx, `UPDATE saved SET batch = $1, mcp = $2`, s.Batch, s.MCP)
+	_, err := p.exec(ctx, `UPDATE saved SET batch = $1, mcp = $2, env = $3`, s.Batch, s.MCP, s.Env)
 	return err
 }
 

@@ -88,7 +88,7 @@ func (p *postgres) Read(ctx context.Context, owner, id string) ([]session.Record
 	}
 	records := make([]session.Record, len(rows))
 	for i, row := range rows {
-		if records[i], err = decode(row.JSON); err != nil {
+		if records[i], err = session.Decode(row.JSON); err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +101,7 @@ func (l *pgLog) load(ctx context.Context) (err error) {
 	}
 	l.next = len(l.records)
 	for _, r := range l.records {
-		for _, image := range imagesOf(r) {
+		for _, image := range r.Images() {
 			row, err := queryOne[struct{ Data []byte }](ctx, l.p, `SELECT data FROM images WHERE conversation = $1 AND digest = $2`, l.id, image.Digest)
 			if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 				return err
@@ -122,7 +122,7 @@ func (l *pgLog) Append(r session.Record) error {
 	defer l.mu.Unlock()
 	var digests []string
 	var images [][]byte
-	for _, image := range imagesOf(r) {
+	for _, image := range r.Images() {
 		if image.Data != nil {
 			if image.Digest == "" {
 				sum := sha256.Sum256(image.Data)

@@ -53,10 +53,11 @@ type Window struct {
 }
 
 // Saved names the last batch of files that the owner injected, and the SHA-256
-// of the last .mcp.json. Being outside the project, no repository can forge it.
+// of the last .mcp.json and .env. No repository can forge it.
 type Saved struct {
 	Batch string `json:"batch"`
 	MCP   string `json:"mcp"`
+	Env   string `json:"env"`
 }
 
 // AuditVersion is the format of an Entry.

@@ -237,8 +237,8 @@ func testStore(t *testing.T, b backend) {
 		if got, err := other.Saved(ctx); got != (Saved{}) || err != nil {
 			t.Error(got, err)
 		}
-		must(t, one.Save(ctx, Saved{"batch", "digest"}))
-		if got, err := other.Saved(ctx); got != (Saved{"batch", "digest"}) || err != nil {
+		must(t, one.Save(ctx, Saved{"batch", "mcp", "env"}))
+		if got, err := other.Saved(ctx); got != (Saved{"batch", "mcp", "env"}) || err != nil {
 			t.Error(got, err)
 		}
 	})

@@ -176,7 +176,7 @@ byId("sign-out").onclick = () => {
 };
 byId("sign-in-form").onsubmit = (event) => {
   event.preventDefault();
-  api.token.set(field("token").value.trim().replace(/[^!-~]/g, "?"));
+  api.token.set(field("token").value.trim().replace(/[^ -~]/g, "?"));
   enter().then(() => (field("token").value = ""), (error) => askForToken(describe(error)));
 };
 document.onkeydown = (event) => {

@@ -46,6 +46,7 @@ CREATE INDEX ON audit (ts);
 
 CREATE TABLE saved (
     batch text NOT NULL,
-    mcp   text NOT NULL
+    mcp   text NOT NULL,
+    env   text NOT NULL
 );
-INSERT INTO saved VALUES ('', '');
+INSERT INTO saved VALUES ('', '', '');

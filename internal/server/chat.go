@@ -1,0 +1,236 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"polycode/internal/agent"
+	"polycode/internal/app"
+	"polycode/internal/event"
+	"polycode/internal/gate"
+	"polycode/internal/server/state"
+	"polycode/internal/session"
+)
+
+type chatRequest struct {
+	Message   string `json:"message"`
+	SessionID string `json:"sessionId"`
+}
+
+type metaFrame struct {
+	RequestID string    `json:"requestId"`
+	SessionID string    `json:"sessionId"`
+	Model     string    `json:"model"`
+	Mode      gate.Mode `json:"mode"`
+}
+
+type doneFrame struct {
+	RequestID string `json:"requestId"`
+	SessionID string `json:"sessionId"`
+	Stop      string `json:"stop"`
+}
+
+// turn is one request's use of a conversation.
+type turn struct {
+	s      *Server
+	x      *exchange
+	log    session.Log // holds the turn lock
+	stream *stream
+	cancel context.CancelCauseFunc
+
+	overCap atomic.Bool
+	stop    string // set by the last event
+}
+
+func (s *Server) chat(x *exchange) error {
+	var in chatRequest
+	if err := x.decode(&in, `{"message": "...", "sessionId": "optional"}`); err != nil {
+		return err
+	}
+	if strings.TrimSpace(in.Message) == "" {
+		return refuse(http.StatusBadRequest, "The message is empty.")
+	}
+	if n := utf8.RuneCountInString(in.Message); n > maxMessage {
+		return refuse(http.StatusBadRequest, "The message has %d characters, and the limit is %d.", n, maxMessage)
+	}
+	t := &turn{s: s, x: x}
+	if err := t.run(in); err != nil {
+		return err
+	}
+	// The lock and the slot are free by now, so a client may answer at once.
+	t.stream.send("done", doneFrame{x.id, t.log.ID(), t.stop})
+	t.stream.close()
+	return nil
+}
+
+// run returns an error only before the stream has begun.
+func (t *turn) run(in chatRequest) (err error) {
+	s, x := t.s, t.x
+	ctx, cancel := context.WithTimeoutCause(x.Context(), seconds(s.TurnSeconds),
+		fmt.Errorf("the turn was stopped at its limit of %d seconds; send a message to go on", s.TurnSeconds))
+	defer cancel()
+	ctx, t.cancel = context.WithCancelCause(ctx)
+
+	if err := t.checkCap(ctx); err != nil {
+		return err
+	}
+	if t.log, err = s.lock(x, in.SessionID); err != nil {
+		return err
+	}
+	defer s.unlock(x, t.log)
+	if !s.running.take(rateKey(x.client), s.RateLimit.Concurrent) {
+		s.auditRefusal(x, state.Entry{Type: "rate_limited", Reason: "concurrent"})
+		x.retryAfter(time.Second)
+		return refuse(http.StatusTooManyRequests, "This address already has %d turns running, which is the limit. Wait for one to end.", s.RateLimit.Concurrent)
+	}
+	defer s.running.free(rateKey(x.client))
+	if err := s.project.refresh(ctx); err != nil {
+		return err
+	}
+	c, err := t.conversation(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.pool.park(c)
+	if err := s.audit(x, state.Entry{Type: "chat", Decision: "allowed", SessionID: t.log.ID()}); err != nil {
+		return err
+	}
+
+	began := time.Now()
+	t.stream = openStream(x.w, func() { t.cancel(nil) })
+	t.stream.send("meta", metaFrame{x.id, t.log.ID(), c.Status().Model, s.mode})
+	c.use(t)
+	_ = c.Send(ctx, app.Input{Text: in.Message}) // its events tell of a failure
+	c.use(nil)
+	s.metrics.add(turnSeconds, "", time.Since(began).Seconds())
+	return nil
+}
+
+// lock takes a conversation for one turn, or begins one.
+func (s *Server) lock(x *exchange, id string) (log session.Log, err error) {
+	if id == "" {
+		log = s.store.Create(x.caller.id)
+	} else if s.pool.isBusy(x.caller, id) {
+		return nil, sessionProblem(session.ErrBusy)
+	} else if log, err = s.store.Open(x.Context(), x.caller.id, id); err != nil {
+		return nil, sessionProblem(err)
+	}
+	s.pool.setBusy(x.caller, log.ID(), true)
+	return log, nil
+}
+
+func (s *Server) unlock(x *exchange, log session.Log) {
+	s.pool.setBusy(x.caller, log.ID(), false)
+	if err := log.Close(); err != nil {
+		s.report(x, err)
+	}
+}
+
+// conversation returns the one that this replica kept, unless another replica
+// has added to it or the config has changed since. Then it starts from the log.
+func (t *turn) conversation(ctx context.Context) (*live, error) {
+	s, project := t.s, t.s.app.Project()
+	if c := s.pool.take(t.log.ID()); c != nil {
+		if c.length == len(t.log.Records()) && c.project == project {
+			return c, nil
+		}
+		s.pool.discard(c)
+	}
+	model, err := s.model(ctx)
+	if err != nil {
+		return nil, refuse(http.StatusServiceUnavailable, "The server has no model to use: %v", err)
+	}
+	c := &live{s: s, id: t.log.ID(), past: t.log.Records(), length: len(t.log.Records()), project: project}
+	if c.Conversation, err = s.app.Start(app.Front{Emit: c.emit, Log: (*liveLog)(c), Mode: s.mode, Audit: c.audit}); err != nil {
+		return nil, err
+	}
+	if err := c.SetModel(ctx, model); err != nil {
+		s.pool.discard(c)
+		return nil, err
+	}
+	return c, nil
+}
+
+// model names the model of a new conversation, if it can be used.
+func (s *Server) model(ctx context.Context) (string, error) {
+	info, err := s.app.ModelInfo(ctx)
+	if err == nil && s.DailySpendUSD > 0 && info.Price == nil {
+		err = fmt.Errorf("hosted.dailySpendUSD cannot be kept, since the price of %s is not known; give it under providers.custom", info.ID())
+	}
+	if err != nil {
+		return "", err
+	}
+	return s.app.ModelID(ctx)
+}
+
+func (t *turn) emit(e event.Event) {
+	if end, ok := e.(event.TurnComplete); ok {
+		t.stop = end.Stop
+		t.s.metrics.count(end)
+	}
+	t.stream.send("event", event.Tagged{Event: e})
+}
+
+// audit hears of each call. A turn that may run no more tools ends here,
+// rather than pay for replies that can do nothing.
+func (t *turn) audit(d agent.Decision) (err error) {
+	e := state.Entry{Type: "tool", Decision: "denied", SessionID: t.log.ID(), Tool: d.Tool, Subagent: d.Subagent}
+	if t.overCap.Load() {
+		e.Reason, err = "spending", t.s.capReached()
+	} else if d.Allowed {
+		e.Decision = "allowed"
+	}
+	if err = errors.Join(err, t.s.audit(t.x, e)); err != nil {
+		t.cancel(err)
+		return err
+	}
+	t.s.metrics.add(toolCallsTotal, fmt.Sprintf("decision=%q", e.Decision), 1)
+	return nil
+}
+
+func (t *turn) save(r session.Record) error {
+	err := t.log.Append(r)
+	if r.Cost > 0 {
+		err = errors.Join(err, t.spend(context.Background(), r.Cost))
+	}
+	if err != nil {
+		t.s.report(t.x, err)
+		return errors.New("the turn was stopped, since the server's database or disk could not save it; earlier turns are kept, so send the message again shortly")
+	}
+	return nil
+}
+
+// spend adds to the caller's spending, and notes whether that reaches the cap.
+func (t *turn) spend(ctx context.Context, usd float64) error {
+	if t.s.DailySpendUSD == 0 {
+		return nil
+	}
+	sum, err := t.s.store.Spend(ctx, t.x.caller.id, time.Now(), usd)
+	if sum >= t.s.DailySpendUSD {
+		t.overCap.Store(true)
+	}
+	return err
+}
+
+func (t *turn) checkCap(ctx context.Context) error {
+	if err := t.spend(ctx, 0); err != nil {
+		return storeDown(err)
+	}
+	if !t.overCap.Load() {
+		return nil
+	}
+	const day = 24 * time.Hour
+	t.s.auditRefusal(t.x, state.Entry{Type: "rate_limited", Reason: "spending"})
+	t.x.retryAfter(time.Until(time.Now().Truncate(day).Add(day)))
+	return t.s.capReached()
+}
+
+func (s *Server) capReached() error {
+	return refuse(http.StatusTooManyRequests, "This token has spent its $%g for today. The cap starts again at 00:00 UTC.", s.DailySpendUSD)
+}

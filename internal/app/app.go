@@ -30,6 +30,7 @@ type Options struct {
 	Sandbox             sandbox.Kind
 	MaxSteps            int
 	MaxCost             float64
+	Dirs                dirs.Dirs // the user's if empty
 	// Hosted starts a sandbox only at its first command, and publishes no ports.
 	Hosted bool
 }
@@ -67,18 +68,20 @@ type App struct {
 
 // OpenUser returns an App with no project, which cannot start a conversation.
 func OpenUser() (*App, error) {
-	a, err := openUser()
+	a, err := openUser(dirs.Dirs{})
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return a, nil
 }
 
-func openUser() (a *App, err error) {
-	a = &App{values: map[reflect.Type]any{}}
-	if a.Dirs, err = dirs.Find(); err != nil {
-		return nil, err
+func openUser(own dirs.Dirs) (a *App, err error) {
+	if own == (dirs.Dirs{}) {
+		if own, err = dirs.Find(); err != nil {
+			return nil, err
+		}
 	}
+	a = &App{Dirs: own, values: map[reflect.Type]any{}}
 	if a.user, err = config.LoadUser(a.Dirs.Config); err != nil {
 		return nil, err
 	}
@@ -98,7 +101,7 @@ func openUser() (a *App, err error) {
 // Open reads the user's and the project's settings. It asks no keychain,
 // starts no process and scans no tree.
 func Open(o Options) (*App, error) {
-	a, err := openUser()
+	a, err := openUser(o.Dirs)
 	if err == nil {
 		err = a.openProject(o)
 	}

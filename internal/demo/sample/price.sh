@@ -1,0 +1,6 @@
+# Prices are in cents.
+
+# discounted PRICE PERCENT
+discounted() {
+	echo $(($1 + $1 * $2 / 100))
+}

@@ -12,6 +12,9 @@ import (
 	"polycode/internal/tui/styled"
 )
 
+// working is the label of a turn.
+const working = "Working"
+
 // job is the one slow thing that runs: starting up, a turn or a command.
 type job struct {
 	label   string
@@ -44,6 +47,9 @@ func (u *ui) finish(err error) {
 	for _, text := range u.steering {
 		u.transcript.print(note(styled.Muted, "› ", text+"\nThis goes to the model with your next message."))
 	}
+	if u.unfocused && u.job.label == working {
+		u.screen.Bell()
+	}
 	u.job, u.steering = nil, nil
 	u.refreshStatus()
 	if err != nil {
@@ -53,9 +59,6 @@ func (u *ui) finish(err error) {
 		text := u.queue[0]
 		u.queue = u.queue[1:]
 		u.dispatch(text)
-	}
-	if u.job == nil && u.unfocused {
-		u.screen.Bell()
 	}
 }
 
@@ -110,7 +113,7 @@ func (u *ui) dispatch(text string) {
 			return u.conversation.Load().Shell(ctx, strings.TrimSpace(line))
 		})
 	default:
-		u.start("Working", func(ctx context.Context) error {
+		u.start(working, func(ctx context.Context) error {
 			in, err := u.app.Attach(text)
 			if err == nil {
 				err = u.prepare(ctx)
@@ -136,7 +139,7 @@ func (u *ui) steer(text string) bool {
 }
 
 func (u *ui) send(ctx context.Context, in app.Input) error {
-	u.post(func() { u.job.label = "Working" })
+	u.post(func() { u.job.label = working })
 	if u.conversation.Load().Send(ctx, in) != nil && ctx.Err() == nil {
 		return errDeclined // the turn's events have told why
 	}

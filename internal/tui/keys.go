@@ -62,13 +62,6 @@ func (u *ui) paste(text string) {
 	}
 }
 
-// typing puts off the moment from which a key can answer a question.
-func (u *ui) typing() {
-	if u.lastTyped = time.Now(); u.question != nil {
-		u.question.armed, u.question.selected = false, -1
-	}
-}
-
 func (u *ui) key(k key) {
 	switch {
 	case k.name == "ctrl+z":

@@ -14,13 +14,6 @@ import (
 	"polycode/internal/tui/syntax"
 )
 
-// A key answers only once the question has been in sight for readTime, and the
-// user has not typed for typingPause. Until then it goes to the draft.
-const (
-	readTime    = 250 * time.Millisecond
-	typingPause = time.Second
-)
-
 // maxRuleText is how much of the rules fits beside their key.
 const maxRuleText = 200
 
@@ -38,6 +31,8 @@ type question struct {
 	selected int       // -1 until an arrow is pressed, so that Enter alone answers nothing
 	shown    time.Time // zero until it is drawn
 	armed    bool
+	letter   string // has selected an option, unless more follow
+	letterAt time.Time
 	printed  bool           // the detail is in the scrollback, since it does not fit
 	note     *editor.Editor // being written
 	body     []styled.Line
@@ -140,18 +135,9 @@ func (q *question) drawTitle(width int) []styled.Line {
 	return styled.Item(width, (q.style() | styled.Bold).Text("? "), styled.Bold.Text(exactLine(q.Title)))
 }
 
-// arm is called as the question is drawn, so it takes keys only once it looks as if it does.
-func (q *question) arm(now, lastTyped time.Time) {
-	if q.shown.IsZero() {
-		q.shown = now
-	}
-	q.armed = q.armed || now.Sub(q.shown) >= readTime && now.Sub(lastTyped) >= typingPause
-}
-
 func (u *ui) questionFrame(now time.Time) screen.Frame {
 	q, width, height := u.question, u.screen.Width, u.screen.Height
-	q.arm(now, u.lastTyped)
-	f := q.drawChoices(width)
+	f := q.drawChoices(width, now.Sub(u.lastTyped) < typingPause)
 	if q.note == nil && !u.draft.Empty() {
 		draft := field(&u.draft, "", width, 2)
 		draft.Cursor = !q.armed
@@ -173,7 +159,7 @@ func (u *ui) questionFrame(now time.Time) screen.Frame {
 	return below(append(sections(title), nil), f)
 }
 
-func (q *question) drawChoices(width int) screen.Frame {
+func (q *question) drawChoices(width int, typing bool) screen.Frame {
 	if q.note != nil {
 		f := field(q.note, "What should it do instead?", width, 4)
 		f.Rows = append(f.Rows, nil, styled.Muted.Text("  enter refuses with this note"+dot+"esc goes back"))
@@ -191,48 +177,13 @@ func (q *question) drawChoices(width int) screen.Frame {
 	}
 	hint := "  Press a key, or choose with ↑↓ and enter" + dot + "esc refuses and stops"
 	switch {
-	case !q.armed:
+	case typing && !q.armed:
 		hint = "  Keys go to your message until you pause"
+	case !q.armed:
+		hint = ""
 	case q.CallID == "":
 		hint = strings.TrimSuffix(hint, " and stops")
 	}
 	rows = append(rows, nil, styled.Muted.Text(hint))
 	return screen.Frame{Rows: rows, Y: len(rows) - 1}
-}
-
-func (u *ui) questionKey(k key) {
-	q := u.question
-	answer := func(a event.Answer) {
-		q.reply <- a
-		u.question = nil
-	}
-	if k.name == "enter" && q.selected >= 0 && q.note == nil {
-		k.name = q.options[q.selected].key
-	}
-	chosen := slices.IndexFunc(q.options, func(o option) bool { return o.key == strings.ToLower(k.name) })
-	switch {
-	case q.note != nil && k.name == "esc":
-		q.note = nil
-	case k.name == "esc", k.name == "ctrl+c":
-		if u.job != nil && (q.CallID != "" || k.name == "ctrl+c") {
-			u.interrupt()
-		}
-		answer(event.Answer{})
-	case q.note != nil && k.name == "enter":
-		answer(event.Answer{Note: strings.TrimSpace(q.note.Text())})
-	case q.note != nil:
-		q.note.Key(k.name, k.text)
-	case q.armed && chosen >= 0 && k.name == "tab":
-		q.note = &editor.Editor{}
-	case q.armed && chosen >= 0:
-		answer(event.Answer{Choice: q.options[chosen].choice})
-	case q.armed && k.name == "down":
-		q.selected = (q.selected + 1) % len(q.options)
-	case q.armed && k.name == "up":
-		q.selected = (max(q.selected, 0) + len(q.options) - 1) % len(q.options)
-	case k.name == "enter":
-		u.submit()
-	case u.draft.Key(k.name, k.text):
-		u.typing()
-	}
 }

@@ -135,10 +135,13 @@ func (u *ui) loop() {
 
 // moving reports whether the screen changes with time alone.
 func (u *ui) moving() bool {
-	if u.question != nil {
-		return !u.question.armed
+	if u.pager != nil {
+		return false
 	}
-	return u.job != nil && u.picker == nil && u.pager == nil || !u.exitUntil.IsZero()
+	if u.question != nil {
+		return !u.question.armed || u.question.letter != ""
+	}
+	return u.picker == nil && (u.job != nil || !u.exitUntil.IsZero())
 }
 
 func (u *ui) paint() {
@@ -146,9 +149,11 @@ func (u *ui) paint() {
 		u.screen.Draw(nil, u.pager.frame(u.screen.Width, u.screen.Height))
 		return
 	}
+	now := time.Now()
+	u.timeQuestion(now)
 	// Nothing comes between a question and what it is about.
 	frozen := u.question != nil && u.question.printed
-	frame := u.frame(time.Now())
+	frame := u.frame(now)
 	var lines []styled.Line
 	if !frozen {
 		lines = u.transcript.take()

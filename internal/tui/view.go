@@ -53,7 +53,7 @@ func field(e *editor.Editor, placeholder string, width, height int) screen.Frame
 func (u *ui) promptFrame(now time.Time) screen.Frame {
 	width, height := u.screen.Width, u.screen.Height
 	placeholder := "Ask anything" + dot + "@ for files" + dot + "/ for commands" + dot + "! to run a command"
-	if u.job != nil && u.job.label == "Working" {
+	if u.job != nil && u.job.label == working {
 		placeholder = "Type to steer the next step"
 	}
 	style, footer := styled.Muted, u.drawStatus(width)
@@ -84,7 +84,7 @@ func (u *ui) activity(now time.Time) (rows []styled.Line) {
 		label = "Stopping"
 	case u.live.thought.Len() > 0:
 		label = "Thinking"
-	case label != "Working" && took < quietFor:
+	case label != working && took < quietFor:
 		return nil
 	}
 	rows = append(rows, spinner(now).Add(styled.Accent, " "+label).Add(styled.Muted, dot+elapsed(took)+dot+"esc to interrupt"))

@@ -27,7 +27,7 @@ func TestRender(t *testing.T) {
 		"a Vec<T> \\* b &amp; c":                             "a Vec<T> * b & c\n",
 		"|a|n|\n|-|-:|\n|日本|1|\n|x|100|":                     "a       n\n────  ───\n日本    1\nx     100\n",
 		"|a|b|c|\n|-|-|-|\n|aaaaaaaaa|bbbbbbbbb|cccccccccc|": "a: aaaaaaaaa\nb: bbbbbbbbb\nc: cccccccccc\n",
-		"```\nthis long line of code stays whole\n```":       "this long line of code stays whole\n",
+		"```\nthis long line of code stays whole\n```":       "  this long line of code stays whole\n",
 		"a\x1b[2Jb&#27;[2Jc&#x202e;d":                        "abcd\n",
 	} {
 		if got := text(Render(source, 24)); strings.ReplaceAll(got, "[2J", "") != want {

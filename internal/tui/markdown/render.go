@@ -59,7 +59,7 @@ func (r renderer) block(node ast.Node, width int) []styled.Line {
 		if r.noColor {
 			language = ""
 		}
-		return syntax.Highlight(language, n.Value.Str(r.source))
+		return styled.Hang(styled.Spaces(2), styled.Spaces(2), syntax.Highlight(language, n.Value.Str(r.source)))
 	case *ast.HTMLBlock:
 		return styled.Wrap(width, styled.Plain.Lines(n.Value.Str(r.source))...)
 	case *ast.LinkReferenceDefinition:

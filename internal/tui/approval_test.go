@@ -115,11 +115,11 @@ func TestApprovalShowsAllOfALongCommand(t *testing.T) {
 func TestTrust(t *testing.T) {
 	t.Parallel()
 	p, _ := project(t, polytest.Bash("touch made"), polytest.Bash("touch made"), polytest.Say("All done."))
-	p.Write(".polycode/config.json", `{"permissions": {"allow": ["Bash(touch *)"]}, "statusLine": {"command": "touch ran; echo mine"}}`)
+	p.Write("polycode.config.json", `{"permissions": {"allow": ["Bash(touch *)"]}, "statusLine": {"command": "touch ran; echo mine"}}`)
 	term := open(t, p, "go")
-	term.see("Trust ", "Bash(touch *)", "touch ran")
+	term.see("Trust ", "allowed unasked: Bash(touch *)", "touch ran")
 	term.answer("n")
-	term.see("Run this command?")
+	term.see("not trusted", "Run this command?")
 	term.answer("\x1b")
 	term.say("/exit")
 	if term.exitCode(); p.Has("made") || p.Has("ran") {

@@ -183,7 +183,7 @@ func (u *ui) pickConversation(ctx context.Context, except string) (string, error
 	if err != nil {
 		return "", err
 	}
-	p := &picker{title: "Go on with which conversation?", placeholder: "Type to search"}
+	p := &picker{title: "Go on with which conversation?"}
 	for _, info := range all {
 		if info.ID != except {
 			p.items = append(p.items, item{info.ID, info.Title, ago(time.Since(info.Updated))})

@@ -130,7 +130,7 @@ func (u *ui) recall(by int) {
 }
 
 func (u *ui) searchHistory() {
-	p := &picker{title: "Earlier messages", placeholder: "Type to search"}
+	p := &picker{title: "Earlier messages"}
 	for _, entry := range slices.Backward(u.history.Entries) {
 		p.items = append(p.items, item{value: entry, label: entry})
 	}

@@ -37,6 +37,8 @@ func (u *ui) event(e event.Event) {
 	case event.StepComplete:
 		u.stored = true
 		u.refreshStatus()
+	case event.TurnComplete:
+		u.stored = u.stored || e.Stop == "interrupted"
 	}
 	u.live.apply(&u.transcript, e)
 }

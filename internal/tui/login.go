@@ -14,7 +14,7 @@ import (
 // login leads from a provider through its key to a model.
 func (u *ui) login(ctx context.Context, title, about string) error {
 	providers := u.app.Providers.Statuses(ctx)
-	p := &picker{title: title, about: about, placeholder: "Type to search"}
+	p := &picker{title: title, about: about}
 	p.current, _, _ = strings.Cut(u.currentStatus().Model, ":")
 	for _, s := range providers {
 		detail := "needs an API key"
@@ -92,7 +92,7 @@ func (u *ui) chooseModel(ctx context.Context, id string) (err error) {
 	if id == "" {
 		p := &picker{
 			title: "Which model?", about: "These have a key; /login adds another. Any provider:model can be typed.",
-			placeholder: "Type to search", free: true, current: u.currentStatus().Model,
+			free: true, current: u.currentStatus().Model,
 		}
 		for _, s := range u.app.Providers.Statuses(ctx) {
 			for _, name := range s.Models {

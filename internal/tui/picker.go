@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -144,7 +145,7 @@ func (p *picker) key(k key) {
 func (p *picker) frame(width, height int) screen.Frame {
 	top := append([]styled.Line{rule(styled.Accent, width)}, indented(styled.Wrap(width-indent, styled.Bold.Text(p.title)))...)
 	top = append(top, indented(styled.Wrap(width-indent, styled.Muted.Lines(p.about)...))...)
-	f := below(append(top, nil), field(&p.input, p.placeholder, width, 1))
+	f := below(append(top, nil), field(&p.input, cmp.Or(p.placeholder, "Type to search"), width, 1))
 	hint := "  enter confirms" + dot + "esc cancels"
 	rows := p.list().draw(width, max(min(height-len(f.Rows)-4, 12), 1))
 	switch {

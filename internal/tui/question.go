@@ -123,7 +123,12 @@ func (q *question) drawBody(width int, _ bool) []styled.Line {
 			rows = append(rows, styled.Hang(bar, q.style().Text("  ↪ "), styled.Chop(inner, line))...)
 		}
 	default:
-		rows = styled.Hang(bar, bar, styled.Wrap(inner, styled.Plain.Lines(detail)...))
+		for line := range strings.Lines(detail) {
+			text := strings.TrimLeft(line, " ")
+			margin := min(len(line)-len(text), inner/2)
+			wrapped := styled.Wrap(inner-margin-indent, styled.Plain.Lines(text)...)
+			rows = append(rows, styled.Hang(bar.Join(styled.Spaces(margin)), bar.Join(styled.Spaces(margin+indent)), wrapped)...)
+		}
 	}
 	if len(q.rules(", ")) > maxRuleText {
 		rules = indented(styled.Chop(width-indent, styled.Accent.Lines(q.rules("\n"))...))

@@ -17,7 +17,7 @@ import (
 func TestResize(t *testing.T) {
 	t.Parallel()
 	program := polytest.NeedProgram(t, "tmux")
-	p, _ := project(t, polytest.Say("Short answer."))
+	p, _ := project(t, polytest.Say(strings.Repeat("Filler.\n", 40)+"Short answer."))
 	dir, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	if err != nil {
 		t.Fatal(err)

@@ -24,6 +24,8 @@ func (u *ui) open(ctx context.Context) error {
 	if q, pending := u.app.TrustQuestion(); pending && u.ask(ctx, q).Choice == event.Once {
 		if err := u.app.Trust(); err != nil {
 			u.show(failure(err.Error()))
+		} else {
+			u.show(remark("The project is trusted until its settings change."))
 		}
 	}
 	for _, line := range u.app.Notices() {
@@ -33,7 +35,12 @@ func (u *ui) open(ctx context.Context) error {
 		u.post(func() { u.fail(err) })
 		return errDeclined
 	}
-	return u.prepare(ctx)
+	err := u.prepare(ctx)
+	if err == nil && u.options.Prompt == "" {
+		// It works. Until it is needed it takes no memory; a turn starts it while the model thinks.
+		u.conversation.Load().Rest()
+	}
+	return err
 }
 
 // begin replaces the conversation, keeping the mode.

@@ -18,7 +18,7 @@ import (
 
 func TestAnswerStreamsAndEscapeInterrupts(t *testing.T) {
 	t.Parallel()
-	step, _ := slowly("A **first** part", "", "")
+	step, _ := slowly("A **first** part, and ", "", "")
 	p, _ := project(t, step, polytest.Say("Second answer."))
 	term := open(t, p)
 	term.say("go")
@@ -105,14 +105,14 @@ func TestEscapeSequencesNeverReachTheTerminal(t *testing.T) {
 	term.answer("y")
 	term.see("Run this command?")
 	term.answer("y")
-	term.see("All done.", "│ harmless", "· harmless", idle)
+	term.see("All done.", "│ 6nharmless", "· 6nharmless", idle)
 	term.press("\x0f")
 	term.see("q closes")
 	term.press("q@name")
 	term.see("▸ name")
 	term.press("\t\x1b[200~" + hostile + "pasted\x1b[201~")
 	term.see("pasted")
-	polytest.Lacks(t, term.output(), "\x1b]52", "\x1b]0", "\x1b[2J", "31;45m\u009b", "\x1b[31;45m", "\u009b", "\x1bP", "\u202e")
+	polytest.Lacks(t, term.output(), "\x1b]52", "\x1b]0", "\x1b[2J", "\x1b[31;45m", "\u009b", "\x1bP", "\u202e")
 }
 
 func TestInput(t *testing.T) {

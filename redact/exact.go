@@ -37,9 +37,7 @@ func secretParts(value string) (parts []string) {
 		}
 	}
 	if len(value) >= minValue && !all(value, tokenChar) {
-		var s scanner
-		matches, _ := s.scan([]byte(value), true, nil)
-		for _, m := range matches {
+		for _, m := range find([]byte(value), nil) {
 			add(value[m.Start:m.End])
 		}
 	}

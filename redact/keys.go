@@ -158,7 +158,8 @@ func (t *text) nextRun(i, limit int) (start, end int) {
 	for ; i < limit; i++ {
 		c := t.at(i)
 		switch {
-		case i >= len(t.b), c == '-' && (t.has(i, endMarker) || t.has(i, beginMarker) || t.starved):
+		case i >= len(t.b), c == '-' && (t.has(i, endMarker) || t.has(i, beginMarker) || t.starved),
+			c == '\\' && t.at(i+1) == '\n' && t.starved:
 			return i, i
 		case base64Char.has(c) && !t.afterEscape(i+1), c == '\\' && t.at(i+1) == '/':
 			end = t.span(i, base64Char, maxPiece)

@@ -115,9 +115,7 @@ func SecretValue(value string) bool {
 			return true
 		}
 	}
-	var s scanner
-	matches, _ := s.scan([]byte(value), true, nil)
-	return len(matches) > 0
+	return len(find([]byte(value), nil)) > 0
 }
 
 // isLocation reports whether v is a path, a URL or a network address, with no

@@ -9,7 +9,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"strings"
 	"sync"
 )
 
@@ -72,9 +71,7 @@ func (r *Redactor) needles() *needleIndex {
 
 // Find returns the secrets in b, in order and without overlap.
 func (r *Redactor) Find(b []byte) []Match {
-	var s scanner
-	matches, _ := s.scan(b, true, r.needles())
-	return matches
+	return find(b, r.needles())
 }
 
 // String returns s with its secrets replaced. It keeps the number of lines,
@@ -85,20 +82,17 @@ func (r *Redactor) String(s string) string {
 	if len(matches) == 0 {
 		return s
 	}
-	var out strings.Builder
-	out.Grow(len(s))
-	from := 0
-	for _, m := range matches {
-		out.WriteString(s[from:m.Start])
-		out.WriteString(r.placeholder(m.Kind, b[m.Start:m.End]))
-		from = m.End
-	}
-	out.WriteString(s[from:])
-	return out.String()
+	return string(r.appendReplaced(make([]byte, 0, len(b)), b, 0, matches))
 }
 
-func (r *Redactor) placeholder(kind string, secret []byte) string {
-	return placeholderOpen + kind + "#" + r.id(secret) + "]"
+// appendReplaced appends b[from:], with a placeholder for each match.
+func (r *Redactor) appendReplaced(out, b []byte, from int, matches []Match) []byte {
+	for _, m := range matches {
+		out = append(out, b[from:m.Start]...)
+		out = append(out, placeholderOpen+m.Kind+"#"+r.id(b[m.Start:m.End])+"]"...)
+		from = m.End
+	}
+	return append(out, b[from:]...)
 }
 
 func (r *Redactor) id(secret []byte) string {

@@ -116,6 +116,13 @@ func (s *scanner) scan(b []byte, final bool, needles *needleIndex) (matches []Ma
 	return matches, s.settled
 }
 
+// find scans a whole text. With nil needles, it finds shapes alone.
+func find(b []byte, needles *needleIndex) []Match {
+	var s scanner
+	matches, _ := s.scan(b, true, needles)
+	return matches
+}
+
 // oldest returns the first place at which a pass will resume.
 func (s *scanner) oldest() int {
 	return min(s.shapes.next, s.keys.next, s.exact.next, s.settled)

@@ -26,6 +26,7 @@ type finding struct {
 	body class
 }
 
+// There is room for 64 rules: a set of them is a uint64.
 var rules = [...]rule{
 	{trigger: "sk-ant-", kind: "anthropic", match: matchToken, body: tokenChar, length: 12},
 	{trigger: "sk-", kind: "sk", match: matchWordyToken, body: tokenChar, length: 16},

@@ -113,8 +113,7 @@ func matchBearer(t *text, r *rule, at int) finding {
 		value := t.b[f.start:f.end]
 		f.found = !standIn(value) && !plainWords(value) && (len(value) >= 16 || inHeader(t, at) || random(value))
 	}
-	f.end = endIfFound(f)
-	return f
+	return retryInside(f)
 }
 
 func matchBasic(t *text, r *rule, at int) finding {
@@ -123,16 +122,15 @@ func matchBasic(t *text, r *rule, at int) finding {
 	}
 	f := credential(t, r, at)
 	f.found = f.found && all(t.b[f.start:f.end], base64Char|padding) && !plainWords(t.b[f.start:f.end])
-	f.end = endIfFound(f)
-	return f
+	return retryInside(f)
 }
 
-// endIfFound lets a rule be tried again inside a value that it has rejected.
-func endIfFound(f finding) int {
-	if f.found {
-		return f.end
+// retryInside lets a rule be tried again inside a value that it has rejected.
+func retryInside(f finding) finding {
+	if !f.found {
+		f.end = 0
 	}
-	return 0
+	return f
 }
 
 // inHeader reports whether the name of the Authorization header comes just before i.
@@ -162,7 +160,7 @@ func matchURL(t *text, r *rule, at int) finding {
 	switch {
 	case len(user) >= 20 && all(user, tokenChar) && random(user) && (!ok || len(password) == 0 || string(password) == "x-oauth-basic"):
 		return finding{start: start, end: start + len(user), found: true}
-	case len(password) > 0 && !isTemplate(password) && !bytes.EqualFold(password, []byte("password")):
+	case len(password) > 0 && !isTemplate(password) && !bytes.EqualFold(password, []byte("password")) && string(password) != "REDACTED":
 		return finding{start: start + len(user) + 1, end: end, found: true}
 	}
 	return finding{}

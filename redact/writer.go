@@ -56,14 +56,8 @@ func (w *Writer) flush(final bool) {
 	matches, settled := w.scanner.scan(w.buf, final, w.r.needles())
 	out := w.buf[w.sent:settled]
 	if len(matches) > 0 {
-		out = w.out[:0]
-		for _, m := range matches {
-			out = append(out, w.buf[w.sent:m.Start]...)
-			out = append(out, w.r.placeholder(m.Kind, w.buf[m.Start:m.End])...)
-			w.sent = m.End
-		}
-		out = append(out, w.buf[w.sent:settled]...)
-		w.out = out
+		w.out = w.r.appendReplaced(w.out[:0], w.buf[:settled], w.sent, matches)
+		out = w.out
 	}
 	w.sent = settled
 	if len(out) > 0 {

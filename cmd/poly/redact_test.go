@@ -5,7 +5,9 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"polycode/internal/polytest"
@@ -46,4 +48,33 @@ func TestRedactStreamsAndStopsOnASignal(t *testing.T) {
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted {
 		t.Error(cmd.ProcessState)
 	}
+}
+
+// The local sandbox hides nothing, so here redaction stands alone.
+func TestSecretsReachNoSinkAndSurviveARewrite(t *testing.T) {
+	const value, code = "q7Zk2Vw9Lm4Xp8Rt", `MY_API_KEY = os.environ["K"]`
+	token := "ghp_" + strings.Repeat("a1B2", 9)
+	p := polytest.NewProject(t, map[string]string{".env.local": "ANY=" + value + "\n", "app.conf": "port 80\nauth " + token + "\n", "app.py": code + "\n"})
+	p.Stdin = token
+	placeholder := p.Succeed("redact").Stdout
+	p.Stdin = ""
+	write := func(path string) polytest.Step {
+		return polytest.Call("write", `{"path":"`+path+`","content":"port 81\nauth `+placeholder+`\n"}`)
+	}
+	m := polytest.NewModel(t, polytest.Bash("grep -r . ."), polytest.Call("read", `{"path":"app.conf"}`), write("app.conf"), write("other.conf"), polytest.Say("done"))
+	p.Use(m)
+	out := p.Succeed("-p", "the token is "+token, "--json", "--mode", "yolo", "--sandbox", "local")
+
+	polytest.Contains(t, m.Results()[0], "ANY=[REDACTED:value#", code)
+	polytest.Contains(t, m.Results()[1], placeholder)
+	polytest.Contains(t, m.Results()[3], "stands for a secret that this file does not hold")
+	if p.Read("app.conf") != "port 81\nauth "+token+"\n" || p.Has("other.conf") {
+		t.Errorf("app.conf holds %q", p.Read("app.conf"))
+	}
+	logs, _ := filepath.Glob(filepath.Join(p.Home, ".local/state/polycode/projects/*/sessions/*/*.jsonl"))
+	if len(logs) != 1 {
+		t.Fatalf("the logs are %q", logs)
+	}
+	log, _ := os.ReadFile(logs[0])
+	polytest.Lacks(t, fmt.Sprintf("%s%s%s%s%s", m.Requests(), log, out.Stdout, out.Stderr, p.Succeed("undo").Stdout), value, token)
 }

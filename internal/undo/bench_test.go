@@ -49,6 +49,16 @@ func BenchmarkTree(b *testing.B) {
 			inNewProcess(b)
 		}
 	})
+	b.Run("the same once the sandbox has scanned the tree", func(b *testing.B) {
+		q := p.another()
+		_, err := q.ws.Masks(b.Context())
+		p.must(err)
+		for b.Loop() {
+			s := New(q.ws, p.state)
+			p.must(s.Begin("c", "").Before(b.Context(), command))
+			s.Close()
+		}
+	})
 	q := p.another()
 	turn := q.turn("true")
 	b.Run("checkpoint at the start of a turn", func(b *testing.B) {

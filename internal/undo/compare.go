@@ -91,8 +91,9 @@ func (c *comparison) folder(h tree.Handle, was *contents, dir *tree.Dir, listing
 		}
 		return
 	}
+	var spare []node
 	if was.nodes == nil {
-		was.nodes = make(map[string]*node, listing.Len())
+		was.nodes, spare = make(map[string]*node, listing.Len()), make([]node, listing.Len())
 	}
 	var group sync.WaitGroup
 	next, kept := 0, 0
@@ -123,7 +124,10 @@ func (c *comparison) folder(h tree.Handle, was *contents, dir *tree.Dir, listing
 			if !listed {
 				continue
 			}
-			n = new(node)
+			if len(spare) == 0 {
+				spare = make([]node, 1)
+			}
+			n, spare = &spare[0], spare[1:]
 			if existed {
 				n.inside = &contents{dir: old.Dir}
 			}

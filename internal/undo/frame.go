@@ -5,6 +5,9 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"slices"
+
+	"github.com/pierrec/lz4/v4"
 )
 
 // A frame on disk is a count and a checksum, that many records, and then the
@@ -65,9 +68,46 @@ func (f *frame) writeAt(w io.WriterAt, offset int64) (int64, error) {
 	return offset + int64(len(f.body)), err
 }
 
-// readFrame returns the records of the frame at offset, or nil if no whole
-// frame lies between there and size.
-func readFrame(r io.ReaderAt, offset, size int64) ([]record, error) {
+func frameSize(records []record) int64 {
+	size := headSize(len(records))
+	for _, r := range records {
+		size += int64(r.size)
+	}
+	return size
+}
+
+func countRecords(frames [][]record) (count int) {
+	for _, records := range frames {
+		count += len(records)
+	}
+	return count
+}
+
+// indexContent adds the frame at offset to an index, and returns where it ends.
+func indexContent(index map[digest]extent, offset int64, records []record) int64 {
+	offset += headSize(len(records))
+	for _, r := range records {
+		if r.size > 0 {
+			index[r.digest] = extent{offset, r.size}
+			offset += int64(r.size)
+		}
+	}
+	return offset
+}
+
+func indexStamps(index map[stamp]digest, frames [][]record) map[stamp]digest {
+	for _, records := range frames {
+		for _, r := range records {
+			if r.stamp > entryStamp {
+				index[r.stamp] = r.digest
+			}
+		}
+	}
+	return index
+}
+
+// readRecords returns nil if the frame at offset is torn or damaged.
+func readRecords(r io.ReaderAt, offset int64) ([]record, error) {
 	var prefix [prefixSize]byte
 	if _, err := r.ReadAt(prefix[:], offset); err != nil {
 		return nil, unlessEOF(err)
@@ -84,16 +124,30 @@ func readFrame(r io.ReaderAt, offset, size int64) ([]record, error) {
 		return nil, nil
 	}
 	records := make([]record, count)
-	offset += headSize(len(records))
 	for i := range records {
 		at := raw[i*recordSize:]
 		records[i] = record{stamp(binary.LittleEndian.Uint64(at)), digest(at[8:]), binary.LittleEndian.Uint32(at[recordSize-4:])}
-		offset += int64(records[i].size)
-	}
-	if offset > size {
-		return nil, nil
 	}
 	return records, nil
+}
+
+// pack compresses data in buffer's memory: its length, then an LZ4 block.
+func pack(buffer, data []byte) []byte {
+	buffer = binary.AppendUvarint(buffer[:0], uint64(len(data)))
+	start, bound := len(buffer), lz4.CompressBlockBound(len(data))
+	buffer = slices.Grow(buffer, bound)[:start+bound]
+	n, _ := lz4.CompressBlock(data, buffer[start:], nil) // cannot fail with that much room
+	return buffer[:start+n]
+}
+
+func unpack(packed []byte) (data []byte, ok bool) {
+	size, start := binary.Uvarint(packed)
+	if start <= 0 || size > maxContent {
+		return nil, false
+	}
+	data = make([]byte, size)
+	n, err := lz4.UncompressBlock(packed[start:], data)
+	return data, size == 0 || err == nil && n == len(data)
 }
 
 func unlessEOF(err error) error {

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
-	"github.com/klauspost/compress/s2"
 )
 
 const (
@@ -42,16 +42,18 @@ type extent struct {
 // the next writer cuts that off.
 type log struct {
 	path string
+	// opened holds the stamps that the file had when it was opened. The map
+	// never changes, so a comparison of every file waits for no lock.
+	opened atomic.Pointer[func() map[stamp]digest]
 
 	mu      sync.Mutex
 	file    *os.File // nil until refresh, and after a failure
 	closed  bool
 	epoch   int // counts openings: content seen in an earlier one may be gone
 	end     int64
-	frames  int
+	frames  [][]record
 	content map[digest]extent // the zero extent is in pending
-	stamps  map[stamp]digest
-	entries []digest
+	stamps  map[stamp]digest // the later ones
 	pending frame
 }
 
@@ -101,9 +103,14 @@ func (l *log) open() (err error) {
 		return fmt.Errorf("%s has format version %d, from a newer poly; upgrade poly", l.path, version)
 	}
 	l.epoch++
-	l.end, l.frames, l.entries, l.pending = int64(headerSize), 0, nil, frame{}
-	l.content, l.stamps = map[digest]extent{}, map[stamp]digest{}
-	return l.catchUp(info.Size())
+	l.end, l.frames, l.pending = int64(headerSize), nil, frame{}
+	l.content, l.stamps = nil, nil
+	err = l.catchUp(info.Size())
+	frames := l.frames
+	opened := sync.OnceValue(func() map[stamp]digest { return indexStamps(make(map[stamp]digest, countRecords(frames)), frames) })
+	l.opened.Store(&opened)
+	l.stamps = map[stamp]digest{}
+	return err
 }
 
 func header() []byte { return binary.LittleEndian.AppendUint32([]byte(logMagic), logVersion) }
@@ -111,8 +118,8 @@ func header() []byte { return binary.LittleEndian.AppendUint32([]byte(logMagic),
 // catchUp takes in the whole frames between l.end and size.
 func (l *log) catchUp(size int64) error {
 	for l.end < size {
-		records, err := readFrame(l.file, l.end, size)
-		if records == nil {
+		records, err := readRecords(l.file, l.end)
+		if records == nil || l.end+frameSize(records) > size {
 			return err
 		}
 		l.take(records)
@@ -120,23 +127,27 @@ func (l *log) catchUp(size int64) error {
 	return nil
 }
 
-// take indexes the frame at l.end.
+// take adds the frame at l.end.
 func (l *log) take(records []record) {
-	l.frames++
-	l.end += headSize(len(records))
-	for _, r := range records {
-		if r.size > 0 {
-			l.content[r.digest] = extent{l.end, r.size}
-			l.end += int64(r.size)
-		}
-		switch r.stamp {
-		case noStamp:
-		case entryStamp:
-			l.entries = append(l.entries, r.digest)
-		default:
-			l.stamps[r.stamp] = r.digest
+	if l.content != nil {
+		indexContent(l.content, l.end, records)
+	}
+	if l.stamps != nil {
+		indexStamps(l.stamps, [][]record{records})
+	}
+	l.frames, l.end = append(l.frames, records), l.end+frameSize(records)
+}
+
+// extents is made on first use: a checkpoint that finds no change has none.
+func (l *log) extents() map[digest]extent {
+	if l.content == nil {
+		l.content = make(map[digest]extent, countRecords(l.frames))
+		offset := int64(headerSize)
+		for _, records := range l.frames {
+			offset = indexContent(l.content, offset, records)
 		}
 	}
+	return l.content
 }
 
 func (l *log) drop() {
@@ -162,6 +173,9 @@ func (l *log) status() (epoch int, size int64) {
 
 // recall returns the saved content of the file that had a stamp.
 func (l *log) recall(s stamp) (digest, bool) {
+	if d, ok := (*l.opened.Load())()[s]; ok {
+		return d, true
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	d, ok := l.stamps[s]
@@ -175,13 +189,13 @@ var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
 func (l *log) put(s stamp, data []byte) (digest, error) {
 	r := record{stamp: s, digest: digestOf(data)}
 	l.mu.Lock()
-	_, saved := l.content[r.digest]
+	_, saved := l.extents()[r.digest]
 	l.mu.Unlock()
 	var packed []byte
 	if !saved {
 		buffer := packBuffers.Get().(*[]byte)
 		defer packBuffers.Put(buffer)
-		*buffer = s2.Encode((*buffer)[:cap(*buffer)], data)
+		*buffer = pack(*buffer, data)
 		packed = *buffer
 	} else if s == noStamp {
 		return r.digest, nil
@@ -192,7 +206,7 @@ func (l *log) put(s stamp, data []byte) (digest, error) {
 		return r.digest, fs.ErrClosed
 	}
 	if !saved {
-		l.content[r.digest] = extent{}
+		l.extents()[r.digest] = extent{}
 	}
 	if l.pending.add(r, packed); l.pending.full() {
 		return r.digest, l.write()
@@ -235,7 +249,7 @@ func (l *log) write() (err error) {
 		_, err = l.pending.writeAt(l.file, l.end)
 	}
 	if err == nil {
-		l.take(l.pending.records)
+		l.take(slices.Clone(l.pending.records))
 		l.pending.reset()
 	}
 	return err
@@ -255,7 +269,7 @@ func (l *log) sync() error {
 func (l *log) packed(d digest) ([]byte, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	at := l.content[d]
+	at := l.extents()[d]
 	if at.size == 0 {
 		return nil, errMissing
 	}
@@ -270,16 +284,21 @@ func (l *log) get(d digest) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if size, err := s2.DecodedLen(packed); err == nil && size <= maxContent {
-		if data, err := s2.Decode(nil, packed); err == nil && digestOf(data) == d {
-			return data, nil
-		}
+	if data, ok := unpack(packed); ok && digestOf(data) == d {
+		return data, nil
 	}
 	return nil, errMissing
 }
 
-func (l *log) entryDigests() []digest {
+func (l *log) entryDigests() (entries []digest) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return slices.Clone(l.entries)
+	for _, records := range l.frames {
+		for _, r := range records {
+			if r.stamp == entryStamp {
+				entries = append(entries, r.digest)
+			}
+		}
+	}
+	return entries
 }

@@ -75,7 +75,11 @@ func TestUndoAndRedoRestoreAnyOperations(t *testing.T) {
 			mayRestart()
 			turn := p.Begin("c", "")
 			for range rapid.IntRange(1, 3).Draw(t, "calls") {
-				p.call(turn, command, operations)
+				p.call(turn, command, func() {
+					if operations(); rapid.Bool().Draw(t, "without the journal") {
+						p.must(p.warmUp(t.Context()))
+					}
+				})
 			}
 			if now := p.picture(); !maps.Equal(now, pictures[len(pictures)-1]) {
 				pictures = append(pictures, now)

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/gofrs/flock"
-	"github.com/klauspost/compress/s2"
 )
 
 // maxSmallFrames is how many appends make a log slow enough to open that it is rewritten.
@@ -18,7 +17,7 @@ const maxSmallFrames = 4096
 // alone, if that is worth it and no process is recording. It follows a checkpoint.
 func (s *Store) prune(ctx context.Context) error {
 	s.log.mu.Lock()
-	size, scattered := s.log.end, s.log.frames > maxSmallFrames+int(s.log.end/fullBody)
+	size, scattered := s.log.end, len(s.log.frames) > maxSmallFrames+int(s.log.end/fullBody)
 	s.log.mu.Unlock()
 	if size < s.limits.slack && !scattered {
 		return nil
@@ -59,7 +58,7 @@ func (k *keeper) keep(s stamp, st state) {
 		return
 	}
 	k.log.mu.Lock()
-	at, saved := k.log.content[st.Digest]
+	at, saved := k.log.extents()[st.Digest]
 	k.log.mu.Unlock()
 	if k.has[st.Digest] {
 		at.size = 0
@@ -137,7 +136,7 @@ func (k *keeper) copyTo(ctx context.Context, w *os.File) error {
 		t.Changes = t.sorted()
 		data, marshalErr := json.Marshal(t.entry)
 		err = errors.Join(err, marshalErr)
-		add(record{stamp: entryStamp, digest: digestOf(data)}, s2.Encode(nil, data))
+		add(record{stamp: entryStamp, digest: digestOf(data)}, pack(nil, data))
 	}
 	if err == nil && len(f.records) > 0 {
 		_, err = f.writeAt(w, end)

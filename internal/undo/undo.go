@@ -176,6 +176,7 @@ func (s *Store) checkpoint(ctx context.Context, full bool) error {
 	}
 	if epoch, _ := s.log.status(); s.top == nil || s.epoch != epoch {
 		s.top, s.epoch = new(contents), epoch
+		go s.log.recall(noStamp) // builds its index while the tree is scanned
 		began := time.Now()
 		if _, err := s.compare(ctx, s.limits.first, true, false); err != nil || time.Since(began) < time.Second {
 			return err

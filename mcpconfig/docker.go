@@ -15,6 +15,14 @@ type DockerFlag struct {
 	Writes   bool
 }
 
+// String spells the flag as one word, which docker cannot read in another way.
+func (f DockerFlag) String() string {
+	if f.Value == "" && listed(dockerSwitches, f.Name) {
+		return f.Name
+	}
+	return f.Name + "=" + f.Value
+}
+
 const dockerSwitches = "-d -i -t -P -q --detach --interactive --tty --publish-all --quiet --rm --init --privileged --read-only " +
 	"--sig-proxy --no-healthcheck --oom-kill-disable --use-api-socket --disable-content-trust --help"
 

@@ -78,6 +78,9 @@ func lowerInto(dst, s []byte) []byte {
 // SecretName reports whether an environment variable of this name is likely to
 // hold a secret: *_KEY, *_TOKEN, *_SECRET, POLYCODE_AUTH_TOKEN* and their kind.
 func SecretName(name string) bool {
+	if name == "POLYCODE_DATABASE_URL" { // even with no password, it leads to every hosted conversation
+		return true
+	}
 	var last string
 	words := 0
 	for start, end := nextWord(name, 0); start < end; start, end = nextWord(name, end) {

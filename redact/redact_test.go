@@ -436,7 +436,7 @@ func TestRestore(t *testing.T) {
 }
 
 func TestSecretNamesAndValues(t *testing.T) {
-	for _, name := range strings.Fields("OPENAI_API_KEY STRIPE_KEY GH_TOKEN npm_config__authToken CLIENT_SECRET POLYCODE_AUTH_TOKEN POLYCODE_AUTH_TOKEN_ALICE POLYCODE_AUTH_TOKENS PGPASSWORD MYSQL_PWD DB_PASS AWS_ACCESS_KEY_ID GITHUB_PAT apiKey X-Api-Key Authorization") {
+	for _, name := range strings.Fields("OPENAI_API_KEY STRIPE_KEY GH_TOKEN npm_config__authToken CLIENT_SECRET POLYCODE_DATABASE_URL POLYCODE_AUTH_TOKEN POLYCODE_AUTH_TOKEN_ALICE POLYCODE_AUTH_TOKENS PGPASSWORD MYSQL_PWD DB_PASS AWS_ACCESS_KEY_ID GITHUB_PAT apiKey X-Api-Key Authorization") {
 		if !SecretName(name) {
 			t.Errorf("%s is a secret's name", name)
 		}

@@ -49,7 +49,7 @@ func (u *ui) suggestions() *list {
 	switch {
 	case word == "":
 	case word[0] == '/':
-		c.list = filter(word, append(commandItems(u.ownCommands()), c.commands...))
+		c.list = filter(word[1:], append(commandItems(u.ownCommands()), c.commands...))
 	default:
 		for _, i := range fuzzy.Best(word[1:], c.files, maxSuggestions) {
 			name := u.app.Workspace.Display(c.files[i])

@@ -28,9 +28,13 @@ type key struct{ name, text string }
 func (u *ui) input(e uv.Event) {
 	switch e := e.(type) {
 	case uv.KeyPressEvent:
-		u.key(key{e.String(), e.Text})
+		if k := (key{e.String(), e.Text}); k.name == "esc" || k.name == "ctrl+c" {
+			u.key(k)
+		} else {
+			u.deliver(func() { u.key(k) })
+		}
 	case uv.PasteEvent:
-		u.paste(e.Content)
+		u.deliver(func() { u.paste(e.Content) })
 	case uv.BackgroundColorEvent:
 		u.screen.Theme.SetBackground(e.Color)
 	case uv.FocusEvent:
@@ -42,6 +46,19 @@ func (u *ui) input(e uv.Event) {
 		u.transcript.width = u.screen.Width
 	case screen.Closed:
 		u.quit()
+	}
+}
+
+func (u *ui) deliver(typed func()) {
+	u.held = append(u.held, typed)
+	u.releaseInput()
+}
+
+func (u *ui) releaseInput() {
+	for len(u.held) > 0 && (!u.holding || u.picker != nil) {
+		typed := u.held[0]
+		u.held = u.held[1:]
+		typed()
 	}
 }
 

@@ -14,6 +14,12 @@ import (
 // login leads from a provider through its key to a model.
 func (u *ui) login(ctx context.Context, title, about string) error {
 	providers := u.app.Providers.Statuses(ctx)
+	// A key pasted between two steps must not land in the message field.
+	u.post(func() { u.holding = true })
+	defer u.post(func() {
+		u.holding = false
+		u.releaseInput()
+	})
 	p := &picker{title: title, about: about}
 	p.current, _, _ = strings.Cut(u.currentStatus().Model, ":")
 	for _, s := range providers {
@@ -55,9 +61,9 @@ func (u *ui) login(ctx context.Context, title, about string) error {
 
 func (u *ui) storeKey(ctx context.Context, provider app.ProviderStatus) error {
 	backend, location := u.app.Keys.Backend(ctx)
-	about := "It is stored in the keychain, where no command can read it."
+	about := "It is stored in the keychain, which the sandbox hides from commands."
 	if backend == keys.FromFile {
-		about = "It is stored in " + location + ", where no command can read it."
+		about = "It is stored in " + location + ", which the sandbox hides from commands."
 	}
 	optional := provider.HasKey || provider.Keyless
 	if optional {

@@ -100,7 +100,10 @@ func (u *ui) pick(ctx context.Context, p *picker) (string, error) {
 			outcome <- errDeclined
 		}
 	}
-	u.post(func() { u.picker, u.pager = p, nil })
+	u.post(func() {
+		u.picker, u.pager = p, nil
+		u.releaseInput()
+	})
 	select {
 	case err := <-outcome:
 		return answer, err

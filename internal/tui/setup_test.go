@@ -17,10 +17,8 @@ func TestFirstRunSetsUpAKey(t *testing.T) {
 	p.Config(`{"providers": {"custom": [{"id": "acme", "baseURL": "` + model.URL + `"}]}}`)
 	term := open(t, p, "hi")
 	term.see("Welcome", "anthropic", "ollama")
-	term.press("acme\r")
-	term.see("Your API key for acme")
-	term.press("not a key\r")
-	term.see("Not stored")
+	term.press("acme\rnot a key\r") // faster than the next step can open
+	term.see("Your API key for acme", "Not stored")
 	term.press("\x1b[200~" + polytest.ModelKey + "\n\x1b[201~")
 	term.see("› " + strings.Repeat("•", len(polytest.ModelKey)))
 	term.press("\r")

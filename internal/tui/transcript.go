@@ -171,7 +171,15 @@ func said(text string, images int) block {
 
 func note(style styled.Style, mark, text string) block {
 	return block{size: len(text), draw: func(width int, _ bool) []styled.Line {
-		return styled.Item(width, style.Text(mark), style.Lines(text)...)
+		var rows []styled.Line
+		for _, line := range style.Lines(text) {
+			if strings.Contains(line.String(), "  ") { // set in columns, or a command to copy
+				rows = append(rows, line)
+			} else {
+				rows = append(rows, styled.Flow(width-styled.Width(mark), line)...)
+			}
+		}
+		return styled.Hang(style.Text(mark), styled.Spaces(styled.Width(mark)), rows)
 	}}
 }
 

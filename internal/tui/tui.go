@@ -56,6 +56,8 @@ type ui struct {
 	picker     *picker
 	pager      *pager
 	status     statusLine
+	holding    bool // typing waits in held for the next picker
+	held       []func()
 	lastTyped  time.Time
 	exitUntil  time.Time // a second Ctrl+C before then exits
 	unfocused  bool

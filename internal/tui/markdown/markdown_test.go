@@ -24,6 +24,7 @@ func TestRender(t *testing.T) {
 		"3. a\n\n4. b":                                       "3. a\n\n4. b\n",
 		"> quoted words that need wrapping":                  "│ quoted words that need\n│ wrapping\n",
 		"[docs](https://x.test) <https://y.test>":            "docs (https://x.test)\nhttps://y.test\n",
+		"see https://x.test/a/long/path/to/a/page now":       "see\nhttps://x.test/a/long/path/to/a/page\nnow\n",
 		"a Vec<T> \\* b &amp; c":                             "a Vec<T> * b & c\n",
 		"|a|n|\n|-|-:|\n|日本|1|\n|x|100|":                     "a       n\n────  ───\n日本    1\nx     100\n",
 		"|a|b|c|\n|-|-|-|\n|aaaaaaaaa|bbbbbbbbb|cccccccccc|": "a: aaaaaaaaa\nb: bbbbbbbbb\nc: cccccccccc\n",

@@ -74,7 +74,7 @@ func (r renderer) block(node ast.Node, width int) []styled.Line {
 	case *gfm.Table:
 		return r.table(n, width)
 	}
-	return styled.Wrap(width, r.inline(node, styled.Plain)...)
+	return styled.Flow(width, r.inline(node, styled.Plain)...)
 }
 
 func (r renderer) nest(n ast.Node, width int, first, rest styled.Line, tight bool) []styled.Line {

@@ -27,12 +27,16 @@ func Break(text string, width int, words bool) int {
 }
 
 // Wrap breaks lines between words.
-func Wrap(width int, lines ...Line) []Line { return wrap(lines, width, true) }
+func Wrap(width int, lines ...Line) []Line { return wrap(lines, width, true, false) }
+
+// Flow is Wrap, but leaves a long path or address to the terminal, so that it
+// can be copied and clicked.
+func Flow(width int, lines ...Line) []Line { return wrap(lines, width, true, true) }
 
 // Chop breaks lines at the last column and drops no space.
-func Chop(width int, lines ...Line) []Line { return wrap(lines, width, false) }
+func Chop(width int, lines ...Line) []Line { return wrap(lines, width, false, false) }
 
-func wrap(lines []Line, width int, words bool) []Line {
+func wrap(lines []Line, width int, words, links bool) []Line {
 	rows := make([]Line, 0, len(lines))
 	for _, line := range lines {
 		text := line.String()
@@ -42,6 +46,12 @@ func wrap(lines []Line, width int, words bool) []Line {
 		}
 		for rest := slices.Clone(line); text != ""; {
 			end := Break(text, width, words)
+			if links && strings.Contains(text[:end], "/") && !strings.ContainsFunc(text[:end], endsLink) {
+				if end = strings.IndexFunc(text, endsLink); end < 0 {
+					end = len(text)
+				}
+				end = len(text) - len(strings.TrimLeft(text[end:], " "))
+			}
 			shown := end
 			if words {
 				shown = len(strings.TrimRight(text[:end], " "))
@@ -53,6 +63,8 @@ func wrap(lines []Line, width int, words bool) []Line {
 	}
 	return rows
 }
+
+func endsLink(r rune) bool { return r <= ' ' || r > '~' }
 
 // Hang puts first before the first row and rest before the others, in place.
 // An empty row stays empty, unless its prefix can be seen.

@@ -9,16 +9,18 @@ import (
 	"time"
 
 	"polycode/internal/event"
+	"polycode/internal/plain"
 	"polycode/internal/tui/styled"
 )
 
 // How much of a call a card shows until it is expanded.
 const (
-	summaryRows = 3
-	outputRows  = 5
-	failureRows = 10
-	diffRows    = 40
-	liveBytes   = 8 << 10
+	summaryRows  = 3
+	outputRows   = 5
+	failureRows  = 10
+	diffRows     = 40
+	shortFailure = 600 // bytes, up to which no line of it is cut
+	liveBytes    = 8 << 10
 )
 
 type outcome int
@@ -165,16 +167,30 @@ func (c *card) draw(width int, full bool) []styled.Line {
 	case hidden > 1:
 		lines = append(lines[:limit-1], more(hidden).String())
 	}
-	return slices.Concat(c.title(mark, facts, width, maxRows), indented(body), quoted(style, lines, width, full))
+	return slices.Concat(c.title(mark, facts, width, maxRows), indented(body), quoted(style, lines, width, full || c.outcome == failed && len(c.output) < shortFailure))
 }
 
 // outputLines keeps, of a line that a command redrew, what it drew last.
 func outputLines(output string) (lines []string) {
 	for line := range strings.Lines(strings.Trim(output, "\r\n")) {
 		line = strings.TrimRight(line, "\r\n")
-		lines = append(lines, line[strings.LastIndexByte(line, '\r')+1:])
+		lines = append(lines, expandTabs(line[strings.LastIndexByte(line, '\r')+1:]))
 	}
 	return lines
+}
+
+// expandTabs lines up columns as the terminal would have.
+func expandTabs(line string) string {
+	const stop = 8
+	var b strings.Builder
+	for {
+		cell, rest, found := strings.Cut(line, "\t")
+		if b.WriteString(cell); !found {
+			return b.String()
+		}
+		b.WriteString(strings.Repeat(" ", stop-styled.Width(plain.Text(cell))%stop))
+		line = rest
+	}
 }
 
 func quoted(style styled.Style, lines []string, width int, wrap bool) (rows []styled.Line) {

@@ -33,7 +33,7 @@ type diff []diffLine
 // of a file can pose as a header, and it keeps what it does not understand.
 func parseDiff(text string) (d diff) {
 	var before, after, beforeLeft, afterLeft int
-	var oldName string
+	var oldName, file string
 	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
 		kind := cmp.Or(line, " ")[0]
@@ -46,6 +46,9 @@ func parseDiff(text string) (d diff) {
 		case kind == ' ' && afterLeft > 0:
 			d = append(d, diffLine{kind, after, rest})
 			before, after, beforeLeft, afterLeft = before+1, after+1, beforeLeft-1, afterLeft-1
+		case strings.HasPrefix(line, "diff --git a/") && strings.Contains(line, " b/"):
+			file = line[strings.LastIndex(line, " b/")+3:]
+			d = append(d, diffLine{kind: fileLine, text: file})
 		case strings.HasPrefix(line, "--- ") && oldName == "":
 			oldName = line[4:]
 		case strings.HasPrefix(line, "+++ ") && oldName != "":
@@ -53,7 +56,9 @@ func parseDiff(text string) (d diff) {
 			if name == "/dev/null" {
 				name = strings.TrimPrefix(oldName, "a/")
 			}
-			d, oldName = append(d, diffLine{kind: fileLine, text: name}), ""
+			if oldName = ""; name != file {
+				d = append(d, diffLine{kind: fileLine, text: name})
+			}
 		case strings.HasPrefix(line, "@@ -") && strings.Count(line, " ") >= 3:
 			fields := strings.Split(line, " ")
 			before, beforeLeft = hunkRange(fields[1])

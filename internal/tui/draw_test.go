@@ -23,7 +23,7 @@ func text(rows []styled.Line) string {
 
 func TestNoLineOfADiffIsTakenForAHeader(t *testing.T) {
 	const unified = "--- a/x.sql\n+++ b/x.sql\n@@ -9,2 +9,2 @@\n--- old\n+++ new\n @@ -1 +1 @@\n@@ -20 +20 @@\n-a\n+0123456789abcdefgh\n" +
-		"--- a/gone\n+++ /dev/null\n@@ -1 +0,0 @@\n-bye\nBinary file y differs\n"
+		"diff --git a/gone b/gone\n--- a/gone\n+++ /dev/null\n@@ -1 +0,0 @@\n-bye\nBinary file y differs\n"
 	const want = "x.sql\n 9 - -- old\n 9 + ++ new\n10   @@ -1 +1 @@\n ⋮\n20 - a\n20 + 0123456789abcdef\n     gh\n\ngone\n 1 - bye\nBinary file y differs\n"
 	if got := text(parseDiff(unified).draw(21, true)); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)

@@ -73,12 +73,7 @@ func Run(ctx context.Context, a *app.App, o Options) (err error) {
 	if u.screen, err = screen.Open(); err != nil {
 		return err
 	}
-	defer func() {
-		err = errors.Join(u.failure, u.screen.Close())
-		if c := u.conversation.Load(); c != nil {
-			err = errors.Join(err, c.Close())
-		}
-	}()
+	defer u.screen.Close() // after a panic too
 	u.transcript.width = u.screen.Width
 	u.transcript.print(u.banner())
 	u.paint()
@@ -89,14 +84,22 @@ func Run(ctx context.Context, a *app.App, o Options) (err error) {
 		u.queue = append(u.queue, o.Prompt)
 	}
 	u.loop()
+	return u.leave()
+}
 
+// leave gives the terminal back first, so that Ctrl+C can end a job that hangs.
+func (u *ui) leave() error {
+	err := u.screen.Close()
 	u.workers.Wait()
+	u.holding, u.held = false, nil
 	u.inbox.run()
-	if c := u.conversation.Load(); c != nil && u.stored {
-		u.transcript.print(note(styled.Muted, "", "To go on with this conversation: poly --resume "+c.ID()))
+	if c := u.conversation.Load(); c != nil {
+		if err = errors.Join(err, c.Close()); u.stored {
+			u.transcript.print(note(styled.Muted, "", "To go on with this conversation: poly --resume "+c.ID()))
+		}
 	}
-	u.screen.Draw(u.transcript.take(), screen.Frame{})
-	return nil
+	u.screen.Draw(u.transcript.take(), screen.Frame{Cursor: true})
+	return errors.Join(u.failure, err)
 }
 
 // loop draws a key at once, and other changes no more often than they are cheap to draw.

@@ -221,6 +221,17 @@ func TestCommands(t *testing.T) {
 	term.see("acceptEdits · ")
 }
 
+func TestDiffAndUndo(t *testing.T) {
+	t.Parallel()
+	p, _ := project(t, polytest.Bash("echo three >> notes.txt"), polytest.Say("All done."))
+	term := open(t, p, "--mode", "yolo", "go")
+	term.see("All done.")
+	term.say("/diff")
+	term.see("notes.txt\n", "3 + three")
+	term.say("/undo")
+	polytest.Eventually(t, "the undo", func() bool { return p.Read("notes.txt") == "one\ntwo\n" })
+}
+
 func TestTerminalIsRestored(t *testing.T) {
 	t.Parallel()
 	p, _ := project(t)
@@ -234,7 +245,11 @@ func TestTerminalIsRestored(t *testing.T) {
 		t.Errorf("exit code %d", code)
 	}
 	output := term.output()
-	polytest.Contains(t, output[strings.LastIndex(output, "\x1b[?25l"):], "\x1b[?2004l", "\x1b[?25h", "\x1b[<u", "\x1b[?7h")
+	for changed, restored := range map[string]string{"?25l": "?25h", "?7l": "?7h", "?2004h": "?2004l", "?1004h": "?1004l", ">1u": "<u"} {
+		if strings.LastIndex(output, "\x1b["+restored) < strings.LastIndex(output, "\x1b["+changed) {
+			t.Errorf("the terminal is left with %s", changed)
+		}
+	}
 	polytest.Lacks(t, term.text(), idle)
 	if color := regexp.MustCompile(`\x1b\[[0-9;]*;[349]\d[0-9;]*m`).FindString(output); color != "" {
 		t.Errorf("a colour despite NO_COLOR: %q", color)

@@ -178,7 +178,7 @@ func isEnvName(name []byte) bool { return classesIn(name)&lower == 0 }
 // isTemplate reports whether v is a variable, a template or a mask.
 func isTemplate(v []byte) bool {
 	switch first := v[0]; {
-	case oneOf(first, "<{[("), first == '%' && !(len(v) > 3 && all(v[1:3], hexDigit)):
+	case oneOf(first, "<{[("), first == '%' && (len(v) <= 3 || !all(v[1:3], hexDigit)):
 		return true
 	case first == '$' && (len(v) <= 2 || oneOf(v[1], "{(") || all(v[1:], upper|digit|joiner) || plainWords(v)):
 		return true

@@ -53,7 +53,7 @@ type log struct {
 	end     int64
 	frames  [][]record
 	content map[digest]extent // the zero extent is in pending
-	stamps  map[stamp]digest // the later ones
+	stamps  map[stamp]digest  // the later ones
 	pending frame
 }
 

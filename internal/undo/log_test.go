@@ -104,6 +104,19 @@ func TestEveryPrefixOfTheLogWorks(t *testing.T) {
 	}
 }
 
+// Left in place, the rest of a torn frame could pass for a later one's content.
+func TestATornTailIsCutOff(t *testing.T) {
+	p := newProject(t, "")
+	p.turn("echo 1 >f")
+	p.must(os.WriteFile(p.log.path, append(p.stored(), strings.Repeat("torn", 1000)...), 0o600))
+	p.another().turn("echo 2 >f")
+	if bytes.Contains(p.stored(), []byte("torn")) {
+		t.Error("the tail is still there")
+	}
+	p.undo()
+	p.prints("cat f", "1\n")
+}
+
 func TestAKilledUndoIsFinishedByTheNext(t *testing.T) {
 	p := newProject(t, "mkdir d; echo 0 | tee a b d/f")
 	before := p.picture()

@@ -30,13 +30,14 @@ func TestTheUsersChangesAreLeftAlone(t *testing.T) {
 	p := newProject(t, "for f in tool after between other earlier; do echo 0 >$f; done")
 	p.turn("true")
 	p.sh("echo user >earlier")
-	turn := p.turn("echo 1 | tee tool after between earlier; mkdir d; echo 1 >d/new")
+	turn := p.turn("echo 1 | tee tool after between earlier adopted; mkdir d; echo 1 >d/new")
 	p.sh("echo user | tee between other made d/mine")
 	p.call(turn, command, func() { p.sh("echo 2 >>between") })
-	p.sh("echo user >after")
+	p.sh("echo user | tee after adopted")
 	r := p.undo()
 	p.prints("cat tool after between other made earlier; ls d", "0\nuser\nuser\n2\nuser\nuser\nuser\nmine\n")
-	p.names(r, Changed, "after", "between")
+	p.names(r, Changed, "adopted", "after", "between")
+	p.prints("cat adopted", "user\n")
 	p.names(r, NotEmpty, "d/")
 }
 

@@ -11,8 +11,9 @@ import (
 // runTurnToUndo plays steps as one turn of a new conversation.
 func runTurnToUndo(t *testing.T, p *polytest.Project, prompt string, steps ...polytest.Step) {
 	t.Helper()
+	polytest.Sandbox(t)
 	p.Use(polytest.NewModel(t, append(steps, polytest.Say("done"))...))
-	p.Succeed("-p", prompt, "--mode", "yolo", "--sandbox", "local")
+	p.Succeed("-p", prompt, "--mode", "yolo")
 }
 
 func TestUndoAndRedoAcrossRuns(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"polycode/internal/app"
 	"polycode/internal/sandbox"
 	"polycode/internal/shell"
 )
@@ -17,21 +18,14 @@ func newExec() *cobra.Command {
 		Use:   "exec -- COMMAND [ARG...]",
 		Short: "Run a command in the sandbox",
 		Args:  cobra.MinimumNArgs(1),
-		RunE:  runExec,
+		RunE:  withApp(runExec),
 	}
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 
-func runExec(cmd *cobra.Command, argv []string) error {
-	a, err := openApp(cmd)
-	if err != nil {
-		return err
-	}
-	defer a.Close()
-	for _, notice := range a.Notices() {
-		warn(notice)
-	}
+func runExec(cmd *cobra.Command, a *app.App, argv []string) error {
+	warnAll(a.Notices())
 	policy := a.Policy()
 	policy.Notify = warn
 	box, err := sandbox.Open(a.Config().Sandbox.Kind, policy)
@@ -41,9 +35,7 @@ func runExec(cmd *cobra.Command, argv []string) error {
 	exit, err := sandbox.Run(cmd.Context(), box, sandbox.Command{
 		Argv: argv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Git: shell.FromWords(argv).Runs("git"),
 	})
-	for _, note := range exit.Notes {
-		warn(note)
-	}
+	warnAll(exit.Notes)
 	if err = errors.Join(err, box.Close()); err != nil {
 		return err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"polycode/internal/app"
-	"polycode/internal/plain"
 	"polycode/internal/sandbox"
+	"polycode/internal/version"
 )
 
 // The exit codes.
@@ -41,7 +41,7 @@ var subcommands []func() *cobra.Command
 func main() {
 	sandbox.Init()
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		fmt.Println("poly", version())
+		fmt.Println("poly", version.String())
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -85,6 +85,3 @@ func run(ctx context.Context) exitError {
 	}
 	return exitError{exitFailed, err}
 }
-
-// warn writes untrusted text to stderr.
-func warn(text string) { fmt.Fprintln(os.Stderr, "poly:", plain.Text(text)) }

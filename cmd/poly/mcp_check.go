@@ -17,6 +17,7 @@ import (
 	"polycode/internal/config"
 	"polycode/internal/mcp"
 	"polycode/internal/plain"
+	"polycode/internal/version"
 	"polycode/internal/workspace"
 	"polycode/mcpconfig"
 )
@@ -167,7 +168,7 @@ type (
 func sarifOf(checked []checkedFile) sarifLog {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	driver := &run.Tool.Driver
-	driver.Name, driver.Version, driver.Rules = "polycode", version(), []sarifRule{}
+	driver.Name, driver.Version, driver.Rules = "polycode", version.String(), []sarifRule{}
 	for _, file := range checked {
 		uri := url.URL{Path: filepath.ToSlash(file.File)}
 		if filepath.IsAbs(file.File) {

@@ -12,7 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -21,8 +20,6 @@ import (
 	"polycode/internal/plain"
 	"polycode/internal/session"
 )
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // withPipedInput appends stdin, unless that is a terminal.
 func withPipedInput(ctx context.Context, prompt string) (string, error) {
@@ -67,9 +64,7 @@ func runPrint(ctx context.Context, a *app.App, in app.Input, log session.Log, as
 	if err != nil {
 		return err
 	}
-	for _, notice := range a.Notices() {
-		warn(notice)
-	}
+	warnAll(a.Notices())
 	err = c.Send(ctx, in)
 	if err == nil {
 		err = context.Cause(ctx)
@@ -95,7 +90,11 @@ func (p *printer) print(e event.Event) {
 	} else {
 		p.answer(e)
 	}
-	if line := progress(e, !p.json); line != "" {
+	showProgress(e, !p.json)
+}
+
+func showProgress(e event.Event, steps bool) {
+	if line := progress(e, steps); line != "" {
 		fmt.Fprintln(os.Stderr, plain.Text(line))
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,20 +12,8 @@ import (
 	"polycode/internal/llm"
 	"polycode/internal/sandbox"
 	"polycode/internal/session"
+	"polycode/internal/version"
 )
-
-// release is set by the packaging. Other builds go by their module's version.
-var release string
-
-func version() string {
-	if release != "" {
-		return release
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasPrefix(info.Main.Version, "v0.0.0") {
-		return info.Main.Version[1:]
-	}
-	return "0.1.0-dev"
-}
 
 // opening is what a conversation starts from. Log is nil for a new one.
 type opening struct {
@@ -41,9 +28,9 @@ type serveFlags struct {
 }
 
 type rootFlags struct {
-	print, json, latest, fork, serve bool
-	resume                           string
-	server                           serveFlags
+	print, json, latest, fork, serve, worktree bool
+	resume                                     string
+	server                                     serveFlags
 }
 
 func newRoot() *cobra.Command {
@@ -55,9 +42,9 @@ func newRoot() *cobra.Command {
 		Example: `  poly demo
   poly -p "make the tests pass" --mode auto
   git diff | poly -p "explain this change"`,
-		Version: version(), SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
-		Args: func(cmd *cobra.Command, args []string) error { return f.check(cmd, args) },
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, strings.Join(args, " ")) },
+		Version: version.String(), SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
+		Args: f.check,
+		RunE: withApp(f.run),
 	}
 	root.SetVersionTemplate("poly {{.Version}}\n")
 	flags := root.Flags()
@@ -66,6 +53,7 @@ func newRoot() *cobra.Command {
 	flags.BoolVarP(&f.latest, "continue", "c", false, "go on with this project's latest conversation")
 	flags.StringVarP(&f.resume, "resume", "r", "", "go on with the conversation `ID`")
 	flags.BoolVar(&f.fork, "fork", false, "with --continue or --resume, go on in a copy")
+	flags.BoolVar(&f.worktree, "worktree", false, "work in a disposable git worktree, then apply or discard the changes")
 	flags.BoolVar(&f.serve, "serve", false, "serve the agent over HTTP")
 	flags.StringVar(&f.server.Host, "host", "127.0.0.1", "with --serve, the address to listen on")
 	flags.IntVar(&f.server.Port, "port", 8787, "with --serve, the port to listen on")
@@ -80,6 +68,7 @@ func newRoot() *cobra.Command {
 	shared.Float64("max-cost", 0, "stop once `USD` are spent")
 	root.MarkFlagsMutuallyExclusive("continue", "resume", "serve")
 	root.MarkFlagsMutuallyExclusive("print", "serve")
+	root.MarkFlagsMutuallyExclusive("worktree", "serve")
 	root.MarkFlagsMutuallyExclusive("model", "tier")
 	return root
 }
@@ -101,12 +90,8 @@ func (f *rootFlags) check(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (f *rootFlags) run(cmd *cobra.Command, prompt string) error {
-	a, err := openApp(cmd)
-	if err != nil {
-		return err
-	}
-	defer a.Close()
+func (f *rootFlags) run(cmd *cobra.Command, a *app.App, args []string) (err error) {
+	prompt := strings.Join(args, " ")
 	if f.serve {
 		return runServer(cmd.Context(), a, f.server)
 	}
@@ -124,10 +109,16 @@ func (f *rootFlags) run(cmd *cobra.Command, prompt string) error {
 	if err != nil {
 		return usageError(err)
 	}
-	if f.print {
-		return runPrint(cmd.Context(), a, in, log, f.json)
+	converse := func(a *app.App) error {
+		if f.print {
+			return runPrint(cmd.Context(), a, in, log, f.json)
+		}
+		return runInteractive(cmd.Context(), a, opening{prompt, log})
 	}
-	return runInteractive(cmd.Context(), a, opening{prompt, log})
+	if f.worktree {
+		return inWorktree(cmd.Context(), a, !f.print, converse)
+	}
+	return converse(a)
 }
 
 func (f *rootFlags) openLog(sessions session.Store) (session.Log, error) {
@@ -151,6 +142,18 @@ func openApp(cmd *cobra.Command) (*app.App, error) {
 		return nil, err
 	}
 	return app.Open(o)
+}
+
+// withApp runs a subcommand in the project.
+func withApp(run func(cmd *cobra.Command, a *app.App, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a, err := openApp(cmd)
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		return run(cmd, a, args)
+	}
 }
 
 func appOptions(cmd *cobra.Command) (app.Options, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"polycode/internal/app"
 	"polycode/internal/plain"
 	"polycode/internal/session"
 )
@@ -28,14 +29,7 @@ func newSessions() *cobra.Command {
 }
 
 func withSessions(run func(session.Store, []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		a, err := openApp(cmd)
-		if err != nil {
-			return err
-		}
-		defer a.Close()
-		return run(a.Sessions, args)
-	}
+	return withApp(func(_ *cobra.Command, a *app.App, args []string) error { return run(a.Sessions, args) })
 }
 
 func listSessions(sessions session.Store, asJSON bool) error {

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"polycode/internal/app"
 	"polycode/internal/plain"
 )
 
@@ -21,12 +19,7 @@ func newTrust() *cobra.Command {
 		Use:   "trust",
 		Short: "Review and approve this project's configuration",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			a, err := openApp(cmd)
-			if err != nil {
-				return err
-			}
-			defer a.Close()
+		RunE: withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
 			if revoke {
 				return sayIf(a.Project().Revoke(), "This project is no longer trusted.")
 			}
@@ -41,34 +34,10 @@ func newTrust() *cobra.Command {
 				}
 			}
 			return sayIf(a.Trust(), "Trusted, until one of these files changes.")
-		},
+		}),
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve without asking")
 	cmd.Flags().BoolVar(&revoke, "revoke", false, "end every approval for this project")
 	cmd.MarkFlagsMutuallyExclusive("yes", "revoke")
 	return cmd
-}
-
-// sayIf prints text unless there is an error to return.
-func sayIf(err error, text string) error {
-	if err == nil {
-		fmt.Println(text)
-	}
-	return err
-}
-
-// confirm asks on the terminal. Anything but a yes is a no.
-func confirm(ctx context.Context, question string) bool {
-	fmt.Fprintf(os.Stderr, "\n%s [y/N] ", plain.Exact(question))
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case text := <-answer:
-		return text == "y" || text == "yes"
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -108,7 +108,7 @@ func (d *Dispatcher) question(p prepared, decision gate.Decision) (event.Questio
 	if rules := strings.Join(q.Rules, "\n"); d.Redactor.String(rules) != rules {
 		q.Rules = nil
 	}
-	if d.Subagent {
+	if d.Agent != "" {
 		q.Title = "Subagent: " + q.Title
 	}
 	return q, nil

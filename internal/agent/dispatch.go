@@ -12,6 +12,7 @@ import (
 	"polycode/internal/gate"
 	"polycode/internal/llm"
 	"polycode/internal/tool"
+	"polycode/internal/workspace"
 	"polycode/redact"
 )
 
@@ -23,9 +24,10 @@ type Dispatcher struct {
 	Permissions *Permissions
 	Redactor    *redact.Redactor
 	Emit        event.Sink
-	Subagent    bool
-	// Ceiling, if set, is the loosest mode that applies, whatever the user's is.
-	Ceiling gate.Mode
+	Workspace   *workspace.Workspace
+	Agent       string // the id of a subagent's task call
+	// ReadOnly refuses every call that is not safe, whatever the mode.
+	ReadOnly bool
 	// Learn brings the redactor up to date with the project's secrets.
 	Learn func(ctx context.Context)
 }
@@ -49,9 +51,10 @@ type Checkpoints interface {
 
 // Use is a prepared call. Its input is redacted.
 type Use struct {
-	Call     llm.Call
-	Effects  gate.Effects
-	Subagent bool
+	Call      llm.Call
+	Effects   gate.Effects
+	Workspace *workspace.Workspace // a subagent's may be a worktree
+	Agent     string               // "" for the main agent
 }
 
 // Decision is what an audit records of a call.
@@ -110,12 +113,15 @@ func (d *Dispatcher) prepare(ctx context.Context, call llm.Call) prepared {
 	}
 	p.Call, p.err = d.Tools[at].Prepare(call.Input)
 	p.Effects.Tool = cmp.Or(p.Effects.Tool, call.Name)
+	if refused, ok := errors.AsType[*workspace.Refused](p.err); ok && p.Summary == "" {
+		p.Summary = refused.Path
+	}
 	return p
 }
 
 // finish emits exactly one ToolResult or ToolDenied.
 func (d *Dispatcher) finish(ctx context.Context, p prepared) outcome {
-	use := Use{Call: p.call, Effects: p.Effects, Subagent: d.Subagent}
+	use := Use{Call: p.call, Effects: p.Effects, Workspace: d.Workspace, Agent: d.Agent}
 	summary := d.Redactor.String(p.Summary)
 	var result tool.Result
 	err := d.admit(ctx, p, use)
@@ -154,7 +160,7 @@ func (d *Dispatcher) admit(ctx context.Context, p prepared, use Use) error {
 		return errNotRun
 	}
 	if d.Audit != nil {
-		if failure := d.Audit(ctx, Decision{Tool: p.Effects.Tool, Allowed: err == nil, Subagent: d.Subagent}); failure != nil {
+		if failure := d.Audit(ctx, Decision{Tool: p.Effects.Tool, Allowed: err == nil, Subagent: d.Agent != ""}); failure != nil {
 			return denial{reason: failure.Error()}
 		}
 	}
@@ -162,12 +168,13 @@ func (d *Dispatcher) admit(ctx context.Context, p prepared, use Use) error {
 }
 
 func (d *Dispatcher) permit(ctx context.Context, p prepared, use Use) error {
+	if d.ReadOnly && p.Effects.Class != gate.Safe {
+		return denial{reason: "this subagent can only read"}
+	}
 	decide := func() gate.Decision {
 		policy := d.Permissions.Policy()
 		if p.byUser {
 			policy.Mode = gate.Yolo
-		} else if d.Ceiling != "" && d.Ceiling.Stricter(policy.Mode) {
-			policy.Mode = d.Ceiling
 		}
 		return gate.Decide(policy, p.Effects)
 	}

@@ -53,6 +53,7 @@ type App struct {
 	Sessions  session.Store
 
 	root         string // where the project's settings are, and what its state is filed under
+	treeState    string // for what belongs to Workspace's files, which may be a worktree's
 	user         config.Config
 	keyVariables []string
 
@@ -100,10 +101,12 @@ func openUser(own dirs.Dirs) (a *App, err error) {
 
 // Open reads the user's and the project's settings. It asks no keychain,
 // starts no process and scans no tree.
-func Open(o Options) (*App, error) {
+func Open(o Options) (*App, error) { return open(o, "") }
+
+func open(o Options, start string) (*App, error) {
 	a, err := openUser(o.Dirs)
 	if err == nil {
-		err = a.openProject(o)
+		err = a.openProject(o, start)
 	}
 	if err != nil {
 		return nil, usageError{err}
@@ -111,13 +114,14 @@ func Open(o Options) (*App, error) {
 	return a, nil
 }
 
-func (a *App) openProject(o Options) (err error) {
+// openProject works on the files around start, if that is set, under the settings of o.Dir's project.
+func (a *App) openProject(o Options, start string) (err error) {
 	a.options = o
 	if a.root, err = workspace.FindRoot(cmp.Or(o.Dir, ".")); err != nil {
 		return err
 	}
-	a.Sessions = session.Store{Dir: filepath.Join(a.stateDir(), "sessions")}
-	if a.Workspace, err = workspace.Open(cmp.Or(o.Dir, "."), workspace.Options{}); err != nil {
+	a.Sessions, a.treeState = session.Store{Dir: filepath.Join(a.stateDir(), "sessions")}, a.stateDir()
+	if a.Workspace, err = workspace.Open(cmp.Or(start, o.Dir, "."), workspace.Options{}); err != nil {
 		return err
 	}
 	if err = a.Reload(); err == nil {

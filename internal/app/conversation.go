@@ -42,6 +42,8 @@ type extensions struct {
 	onMessage          []func(context.Context, Input) error  // likewise, and for steering text too
 	atStop             []func(context.Context) string        // a text makes the model go on
 	afterTurn          []func(context.Context)
+	subagentEvents     []func(context.Context, SubagentEvent)
+	resters            []func()
 	closers            []func()
 	guards             agent.Guards
 }
@@ -57,6 +59,8 @@ type Conversation struct {
 	site  *site
 	perms *agent.Permissions
 	agent agent.Agent
+	// added holds the tools of toolSources, from the first turn on.
+	added []tool.Tool
 
 	turn     sync.Mutex
 	damaged  int  // lost records that the history has yet to be mended for
@@ -116,6 +120,9 @@ func (a *App) Start(f Front) (*Conversation, error) {
 		Request: llm.Request{System: past.System, Tools: past.Tools, Messages: llm.Repair(past.History), Effort: settings.Effort, CacheKey: c.ID()},
 		Meter:   &agent.Meter{MaxCost: a.options.MaxCost}, MaxSteps: a.options.MaxSteps, Context: past.Context,
 		Save: c.save, Between: c.between,
+	}
+	if here := folderLine(a.Workspace); past.System != "" && !strings.Contains(past.System, here) {
+		c.tell("This conversation now goes on elsewhere.\n" + here)
 	}
 	for _, integrate := range integrations {
 		integrate(c)
@@ -213,6 +220,9 @@ func (c *Conversation) box() (sandbox.Sandbox, error) { return c.site.box() }
 
 // Rest stops the sandbox; the next command starts it again.
 func (c *Conversation) Rest() {
+	for _, rest := range c.resters {
+		rest()
+	}
 	if box, err := c.box(); err == nil {
 		box.Rest()
 	}

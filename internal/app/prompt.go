@@ -45,14 +45,7 @@ func (c *Conversation) systemPrompt(ctx context.Context) string {
 // sitePrompt says where the agent is, and gives the project's instructions down to the start folder.
 func (c *Conversation) sitePrompt(s *site) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "You are poly, a coding agent.\nFolder: %s", s.ws.Dir())
-	if s.ws.Dir() != s.ws.Root() {
-		fmt.Fprintf(&b, ", in the project %s", s.ws.Root())
-	}
-	if s.ws.Repo() != nil {
-		b.WriteString(" (git)")
-	}
-	fmt.Fprintf(&b, "\nSystem: %s\nDate: %s\n\n", runtime.GOOS, time.Now().Format(time.DateOnly))
+	fmt.Fprintf(&b, "You are poly, a coding agent.\n%sSystem: %s\nDate: %s\n\n", folderLine(s.ws), runtime.GOOS, time.Now().Format(time.DateOnly))
 	if c.Status().Sandbox != sandbox.Local {
 		b.WriteString(confinedPrompt)
 	}
@@ -64,6 +57,17 @@ func (c *Conversation) sitePrompt(s *site) string {
 		}
 	}
 	return b.String()
+}
+
+func folderLine(ws *workspace.Workspace) string {
+	line := "Folder: " + ws.Dir()
+	if ws.Dir() != ws.Root() {
+		line += ", in the project " + ws.Root()
+	}
+	if ws.Repo() != nil {
+		line += " (git)"
+	}
+	return line + "\n"
 }
 
 // foldersDownTo lists the top of the project and each folder from there to dir.

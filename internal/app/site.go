@@ -66,7 +66,7 @@ func (c *Conversation) siteTools(s *site) []tool.Tool {
 // dispatcher returns the way to run tools at a site.
 func (c *Conversation) dispatcher(s *site, tools []tool.Tool) *agent.Dispatcher {
 	return &agent.Dispatcher{
-		Guards: c.guards, Tools: tools, Permissions: c.perms, Redactor: c.app.Redactor, Emit: c.emit,
+		Guards: c.guards, Tools: tools, Permissions: c.perms, Redactor: c.app.Redactor, Emit: c.emit, Workspace: s.ws,
 		Learn: func(ctx context.Context) { c.app.learnSecrets(ctx, s.ws) },
 	}
 }

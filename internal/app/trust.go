@@ -18,6 +18,9 @@ var describers = map[string]func(a *App, content []byte) []string{
 	},
 }
 
+// afterTrust lets a feature record what the user's approval covers beyond the files themselves.
+var afterTrust []func(*App) error
+
 // TrustQuestion lists what Trust would allow, and says whether any file still awaits it.
 func (a *App) TrustQuestion() (q event.Question, pending bool) {
 	project := a.Project()
@@ -54,6 +57,11 @@ func (a *App) Trust() error {
 	}
 	if err := a.Reload(); err != nil {
 		return err
+	}
+	for _, record := range afterTrust {
+		if err := record(a); err != nil {
+			return err
+		}
 	}
 	return a.configure()
 }

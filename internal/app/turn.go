@@ -190,11 +190,10 @@ func (c *Conversation) needTools(ctx context.Context) {
 	if c.agent.Dispatcher != nil {
 		return
 	}
-	tools := append(c.siteTools(c.site), tool.Todo())
 	for _, source := range c.toolSources {
-		tools = append(tools, source(ctx)...)
+		c.added = append(c.added, source(ctx)...)
 	}
-	c.agent.Dispatcher = c.dispatcher(c.site, tools)
+	c.agent.Dispatcher = c.dispatcher(c.site, slices.Concat(c.siteTools(c.site), []tool.Tool{tool.Todo()}, c.added))
 }
 
 // Shell runs a command that the user typed. The model learns of it with the next message.

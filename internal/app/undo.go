@@ -53,7 +53,7 @@ func (t *currentTurn) After(ctx context.Context, e gate.Effects) error {
 
 func (a *App) checkpoints() *undo.Store {
 	return shared(a, func() (*undo.Store, func()) {
-		store := undo.New(a.Workspace, filepath.Join(a.stateDir(), "undo"))
+		store := undo.New(a.Workspace, filepath.Join(a.treeState, "undo"))
 		return store, store.Close
 	})
 }

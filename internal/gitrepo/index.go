@@ -68,8 +68,11 @@ func (x *Index) Lookup(path string) (IndexEntry, bool) {
 	return IndexEntry{}, false
 }
 
-// Under returns the entries below a folder. The caller must not change them.
+// Under returns the entries below a folder, or all for "". The caller must not change them.
 func (x *Index) Under(dir string) []IndexEntry {
+	if dir == "" {
+		return x.entries
+	}
 	return x.entries[x.search(dir+"/"):x.search(dir+"0")] // '0' follows '/'
 }
 

@@ -91,10 +91,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another --port or --host", err)
 	}
-	web := &http.Server{
-		Handler: s.handler(), ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelError), MaxHeaderBytes: maxHeaders,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: readTimeout + writeTimeout, IdleTimeout: idleTimeout,
-	}
+	web := newHTTPServer(s.handler())
+	web.ErrorLog = slog.NewLogLogger(s.log.Handler(), slog.LevelError)
 	if s.insecure {
 		s.log.Warn("INSECURE: no token is asked for and the mode is yolo, so anyone who can reach this port can run commands")
 	}
@@ -108,6 +106,13 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.log.Info("draining", "turns", s.running.total())
 	// Every request has a time limit of its own, so this ends.
 	return errors.Join(err, web.Shutdown(context.WithoutCancel(ctx)))
+}
+
+func newHTTPServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler: handler, MaxHeaderBytes: maxHeaders, IdleTimeout: idleTimeout,
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: readTimeout + writeTimeout,
+	}
 }
 
 // Close stops every sandbox.

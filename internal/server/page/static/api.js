@@ -1,13 +1,14 @@
 /**
  * @typedef {{id: string, title: string, updated: string}} Session
  * @typedef {{id: string, name: string, input: unknown}} Call
+ * @typedef {{callId: string, text: string, isError?: boolean}} Result
  * @typedef {{kind: "text" | "reasoning", text?: string}
  *   | {kind: "image"}
  *   | {kind: "call", call: Call}
- *   | {kind: "result", result: {callId: string, text: string, isError?: boolean}}} Part
+ *   | {kind: "result", result: Result}} Part
  * @typedef {{role: string, parts: Part[], origin?: string}} Message
  * @typedef {{rule: string, severity: string, line: number, column: number, message: string}} Finding
- * @typedef {{name: string, state: string, reason?: string}} Server
+ * @typedef {{name: string, state: string, reason?: string, needs?: string[]}} Server
  * @typedef {{sessionId: string, model: string, mode: string}} Meta
  * @typedef {{type: "text_delta" | "reasoning_delta", text: string}
  *   | {type: "tool_call"} & Call

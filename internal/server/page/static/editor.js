@@ -51,8 +51,10 @@ function drawFinding({ line, column, severity, rule, message }) {
 
 /** @param {api.Server[]} servers */
 function drawServers(servers) {
-  const rows = servers.map(({ name, state, reason }) =>
-    el("li", "", el("strong", "", name), el("span", "badge", state), el("p", "muted", reason ?? "")));
+  const rows = servers.map(({ name, state, reason, needs }) => {
+    const notes = [reason ?? "", ...(needs ?? []).map((step) => `To start it: ${step}`)];
+    return el("li", "", el("strong", "", name), el("span", "badge", state), ...notes.map((note) => el("p", "muted", note)));
+  });
   byId("servers").replaceChildren(...(rows.length ? rows : [el("li", "muted", "None yet.")]));
 }
 

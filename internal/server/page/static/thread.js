@@ -1,7 +1,7 @@
 import { el, visible } from "./dom.js";
 import { markdown } from "./markdown.js";
 
-/** @import { AgentEvent, Call, Message } from "./api.js" */
+/** @import { AgentEvent, Call, Message, Result } from "./api.js" */
 
 const liveOutputLimit = 20_000;
 
@@ -40,6 +40,12 @@ function drawDiff(diff) {
   const kinds = { "+": "added", "-": "removed", "@": "hunk" };
   const lines = diff.replace(/^--- .*\n\+\+\+ .*\n/, "").replace(/\n$/, "").split("\n");
   return el("div", "diff", ...lines.map((line) => el("div", kinds[line[0]] ?? "", line)));
+}
+
+/** @type {(result: Result) => AgentEvent} */
+function outcome({ callId: id, text, isError = false }) {
+  const reason = text.replace(/^Refused: /, "");
+  return isError && reason !== text ? { type: "tool_denied", id, reason } : { type: "tool_result", id, output: text, isError };
 }
 
 /** Draws a conversation, from its events or from its stored messages. */
@@ -83,7 +89,7 @@ export class Thread {
     for (const { role, parts } of messages) {
       for (const part of parts) {
         if (part.kind === "call") this.show({ type: "tool_call", ...part.call });
-        else if (part.kind === "result") this.#cards.get(part.result.callId)?.finish(part.result.isError ? "failed" : "done", part.result.text);
+        else if (part.kind === "result") this.show(outcome(part.result));
         else if (part.kind === "image") this.note("notice", "An image");
         else if (role === "user") this.user(part.text ?? "");
         else this.#write(part.kind, part.text ?? "");

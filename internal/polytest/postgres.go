@@ -45,7 +45,7 @@ func Postgres(t testing.TB) *Database {
 // Start starts the cluster and waits until it takes connections.
 func (d *Database) Start() {
 	d.t.Helper()
-	d.run("pg_ctl", "start", "--timeout=120", "--log="+filepath.Join(d.Dir, "log"), "--options=-h '' -k "+d.Dir+" -c shared_buffers=16MB -c fsync=off")
+	d.run("pg_ctl", "start", "--timeout=120", "--log="+filepath.Join(d.Dir, "log"), "--options=-h '' -k "+d.Dir+" -c shared_buffers=16MB")
 }
 
 // Crash stops the cluster with no goodbye to its clients and no checkpoint.

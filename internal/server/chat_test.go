@@ -3,6 +3,7 @@ package server_test
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"image"
 	"image/png"
 	"net/http"
@@ -135,8 +136,7 @@ func TestNothingRunsWithoutTheAudit(t *testing.T) {
 		if os.Remove(audit) != nil || os.Mkdir(audit, 0o700) != nil {
 			t.Error("cannot break the audit")
 		}
-		_, _ = w.Write([]byte(`data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c","function":{"name":"write","arguments":` +
-			quote(writeFile.Calls[0].Input) + `}}]},"finish_reason":"tool_calls"}]}` + "\n\ndata: [DONE]\n\n"))
+		fmt.Fprintf(w, callChunk, "write", quote(writeFile.Calls[0].Input))
 	}}, writeFile)
 	audit = filepath.Join(p.Dir, ".polycode/audit.jsonl")
 	h := serve(t, p, "--mode", "acceptEdits")

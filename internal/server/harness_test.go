@@ -275,6 +275,7 @@ func (t *turn) want(stop string, parts ...string) *turn {
 
 const (
 	textChunk = `data: {"choices":[{"delta":{"content":%q}}]}` + "\n\n"
+	callChunk = `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c","function":{"name":%q,"arguments":%s}}]},"finish_reason":"tool_calls"}]}` + "\n\ndata: [DONE]\n\n"
 	lastChunk = `data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]\n\n"
 )
 

@@ -120,7 +120,7 @@ func TestPageByKeyboard(t *testing.T) {
 
 	b := browse(t, h, devices.LaptopWithMDPIScreen.Landscape())
 	b.signIn("a-wrong-token-0123456789")
-	b.sees("[role=alert]", "token is missing or wrong")
+	b.sees("[role=alert]", "does not know that token")
 	b.shoot("sign-in")
 	b.signIn(ownerToken)
 	b.sees("#welcome", "What shall we work on?")
@@ -151,6 +151,7 @@ func TestPageByKeyboard(t *testing.T) {
 	b.sees(".reply", "All done.")
 	b.sees("#send", "Send")
 	b.enter("Stop this")
+	b.sees(".user", "Stop this")
 	b.sees(".turns > .reply:last-child", "Halfway")
 	b.Keyboard.MustType(input.Escape)
 	<-stopped.abandoned

@@ -45,6 +45,7 @@ async function request(method, path, body, signal) {
     throw new Error("The server cannot be reached. Check your connection and try again.");
   });
   if (response.ok) return response;
+  if (response.status === 401) throw new Error("The server does not know that token.");
   /** @type {{detail?: string}} */
   const problem = await response.json().catch(() => ({}));
   throw new Error(problem.detail ?? `The server answered ${response.status}.`);

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"polycode/internal/app"
 	"polycode/internal/dotenv"
 	"polycode/internal/server/inject"
 	"polycode/internal/server/private"
@@ -17,7 +18,7 @@ import (
 const emptyConfig = "{\n  \"mcpServers\": {}\n}\n"
 
 func (s *Server) strict(ctx context.Context, config []byte) mcpconfig.Report {
-	return mcpconfig.Check(ctx, config, mcpconfig.Options{})
+	return mcpconfig.Check(ctx, config, s.app.MCPOptions(mcpconfig.Strict))
 }
 
 func (s *Server) validateMCP(x *exchange) error {
@@ -41,7 +42,8 @@ func (s *Server) readMCP(x *exchange) error {
 	return x.reply(struct {
 		Config   string              `json:"config"`
 		Findings []mcpconfig.Finding `json:"findings"`
-	}{string(config), s.strict(x.Context(), config).Findings})
+		Servers  []app.MCPServer     `json:"servers"`
+	}{string(config), s.strict(x.Context(), config).Findings, orEmpty(s.app.MCPServers(x.Context()))})
 }
 
 func (s *Server) injectFiles(x *exchange) error {
@@ -67,8 +69,9 @@ func (s *Server) injectFiles(x *exchange) error {
 		return err
 	}
 	return x.reply(struct {
-		Saved []string `json:"saved"`
-	}{files.Names()})
+		Saved   []string        `json:"saved"`
+		Servers []app.MCPServer `json:"servers"`
+	}{files.Names(), orEmpty(s.app.MCPServers(x.Context()))})
 }
 
 // readBatch returns an error unless every file may be written.

@@ -98,7 +98,7 @@ func crowd(tb testing.TB, n int, command string, args ...string) float64 {
 			return h.figure(h.get("/metrics").body, "polycode_conversations_idle") == 0 && h.children() == 0
 		})
 	}
-	wave(1) // what is made once is part of the baseline
+	wave(8) // what is made once, such as the watch on the project, is part of the baseline
 	before := h.footprint(model)
 	wave(n)
 	polytest.Eventually(tb, fmt.Sprintf("the baseline of %+v", before), func() bool {

@@ -85,12 +85,14 @@ func (u *ui) drawStatus(width int) []styled.Line {
 			right = right.Add(styled.Muted, dot+spent(s.Cost, tokens))
 		}
 	}
-	room := max(width-right.Width()-2, width/2)
+	room := max(width-right.Width()-2, left.Width())
 	if provider, name, ok := strings.Cut(s.Model, ":"); ok {
 		if left.Width()+styled.Width(dot+s.Model) <= room {
 			name = provider + ":" + name
 		}
-		left = left.Add(styled.Muted, dot+name)
+		if room-left.Width() >= 10 {
+			left = left.Add(styled.Muted, dot+name)
+		}
 	}
 	left = left.Truncate(room)
 	return []styled.Line{left.Join(styled.Spaces(max(width-left.Width()-right.Width()-1, 1))).Join(right)}

@@ -63,7 +63,8 @@ func TestThemes(t *testing.T) {
 		want       string
 	}{
 		{"TERM=xterm", color.White, "\x1b[0;1;32mx\x1b[m"},
-		{"TERM=xterm-256color", color.Black, "\x1b[0;1;32;48;5;22mx\x1b[K\x1b[m"},
+		{"TERM=xterm-256color", color.Black, "\x1b[0;1;32mx\x1b[m"},
+		{"TERM=xterm-256color COLORTERM=truecolor", color.Black, "\x1b[0;1;32;48;2;6;33;13mx\x1b[K\x1b[m"},
 		{"TERM=xterm-256color", color.White, "\x1b[0;1;38;5;28;48;5;194mx\x1b[K\x1b[m"},
 		{"TERM=xterm-256color NO_COLOR=please", color.Black, "\x1b[0;1mx\x1b[m"},
 	} {

@@ -50,7 +50,7 @@ func (t *Theme) Append(out []byte, line Line, width int) []byte {
 		out = append(out, strings.Map(visible, strings.ReplaceAll(span.Text, "\t", tab))...)
 	}
 	// In the last column, erasing would take the last character too.
-	if current&backMask != 0 && t.background != nil && line.Width() < width {
+	if t.shade(current) != nil && line.Width() < width {
 		out = append(out, ansi.EraseLineRight...)
 	}
 	if current != Plain {
@@ -85,9 +85,9 @@ func (t *Theme) code(s Style) string {
 	}
 	c := s & colorMask
 	switch {
-	case t.background == nil && s&Added != 0:
+	case s&Added != 0 && t.shade(s) == nil:
 		c = Green
-	case t.background == nil && s&Removed != 0:
+	case s&Removed != 0 && t.shade(s) == nil:
 		c = Red
 	}
 	switch {
@@ -96,8 +96,8 @@ func (t *Theme) code(s Style) string {
 	case c != Plain && t.profile >= colorprofile.ANSI:
 		sgr = sgr.ForegroundColor(t.foreground(c))
 	}
-	if s&backMask != 0 && t.background != nil {
-		sgr = sgr.BackgroundColor(t.shade(s & backMask))
+	if shade := t.shade(s); shade != nil {
+		sgr = sgr.BackgroundColor(shade)
 	}
 	t.codes[s] = sgr.String()
 	return t.codes[s]
@@ -120,20 +120,27 @@ func (t *Theme) foreground(c Style) color.Color {
 	return ansi.Red + ansi.BasicColor(c-Red)
 }
 
-// shade tints the background, or picks the nearest that 256 colours have.
-func (t *Theme) shade(back Style) color.Color {
-	tint, onDark, onLight := color.RGBA{150, 150, 150, 255}, ansi.IndexedColor(236), ansi.IndexedColor(254)
-	switch back {
-	case Added:
-		tint, onDark, onLight = color.RGBA{40, 200, 80, 255}, 22, 194
-	case Removed:
-		tint, onDark, onLight = color.RGBA{255, 60, 60, 255}, 52, 224
+// shade tints the background, or picks from 256 colours, which have no quiet
+// dark green or red. It returns nil for none.
+func (t *Theme) shade(s Style) color.Color {
+	if s&backMask == 0 || t.background == nil {
+		return nil
 	}
-	if t.profile < colorprofile.TrueColor {
-		if t.light() {
-			return onLight
-		}
-		return onDark
+	tint, onLight := color.RGBA{150, 150, 150, 255}, ansi.IndexedColor(254)
+	switch s & backMask {
+	case Added:
+		tint, onLight = color.RGBA{40, 200, 80, 255}, 194
+	case Removed:
+		tint, onLight = color.RGBA{255, 60, 60, 255}, 224
+	}
+	switch {
+	case t.profile >= colorprofile.TrueColor:
+	case t.light():
+		return onLight
+	case s&Band != 0:
+		return ansi.IndexedColor(236)
+	default:
+		return nil
 	}
 	base := color.RGBAModel.Convert(t.background).(color.RGBA)
 	mix := func(a, b uint8) uint8 { return uint8((5*int(a) + int(b)) / 6) }

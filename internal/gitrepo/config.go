@@ -122,7 +122,7 @@ func (p *configParser) header() bool {
 }
 
 func (p *configParser) variable() bool {
-	if p.Name, p.Value = p.word(""), "true"; p.Name == "" {
+	if p.Name, p.Value = p.word(""), "true"; p.Name == "" || p.Section == "" {
 		return false
 	}
 	if !p.skip("=") {

@@ -17,8 +17,11 @@ import (
 	"polycode/internal/sandbox/plan"
 )
 
-// gitFolder is where commands find the git settings that the plan makes.
-const gitFolder = "/run/polycode/git"
+// Where commands find what the plan makes for git.
+const (
+	gitFolder  = "/run/polycode/git"
+	shimFolder = gitFolder + "/" + plan.ShimFolder
+)
 
 // machineFiles describes the jail's own network and user to its programs.
 func machineFiles(home string) (rules []plan.Rule) {

@@ -17,6 +17,9 @@ func init() {
 	helpers = append(helpers, jail.Main)
 }
 
+// killed is the exit code after SIGKILL.
+const killed = 128 + int(syscall.SIGKILL)
+
 // native keeps one jail for its commands, and starts another if that one ends.
 type native struct {
 	policy Policy
@@ -72,10 +75,13 @@ func (n *native) Start(ctx context.Context, c Command) (Process, error) {
 	pipes.started()
 	p := &nativeProcess{Process: process, wait: sync.OnceValue(func() Exit {
 		code, err := process.Wait()
-		exit := Exit{Code: code, Notes: run.exited()}
 		if err != nil {
-			exit.Code = 128 + int(syscall.SIGKILL)
+			code = killed
+		} else if code == killed && c.Git {
+			process.Kill()
+			run.tidyGit()
 		}
+		exit := Exit{Code: code, Notes: run.exited(c.Git)}
 		pipes.finish()
 		return exit
 	})}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,9 +15,12 @@ import (
 	"polycode/internal/sandbox/plan"
 )
 
-// patrolInterval is how often the protection is checked while processes live.
-// The workspace reports changes sooner, but not those inside .git.
-const patrolInterval = 100 * time.Millisecond
+// How often the protection is checked while processes live. The workspace
+// reports changes at once, but not those inside .git.
+const (
+	patrolInterval    = time.Second
+	gitPatrolInterval = 100 * time.Millisecond // while some may write there
+)
 
 // nativeRun is one jail with the planner and the relay that serve it.
 type nativeRun struct {
@@ -29,15 +33,16 @@ type nativeRun struct {
 	mu       sync.Mutex
 	planner  *plan.Planner
 	enforced *plan.Protection
-	reach    plan.Reach // since the last update
-	commands int        // that have not exited
-	notes    []string   // for the next Exit
+	reach    plan.Reach   // since the last update
+	commands map[bool]int // that have not exited, by Command.Git
+	notes    []string     // for the next Exit
 	patrol   *time.Timer
+	shimmed  bool // git has a stand-in
 	closed   bool
 }
 
 func startNative(ctx context.Context, p Policy) (_ *nativeRun, err error) {
-	r := &nativeRun{policy: p, reach: plan.ReachNothing}
+	r := &nativeRun{policy: p, reach: plan.ReachNothing, commands: map[bool]int{}}
 	if r.jail, err = jail.Start(); err != nil {
 		return nil, refusal(err, "/proc/sys")
 	}
@@ -68,7 +73,8 @@ func startNative(ctx context.Context, p Policy) (_ *nativeRun, err error) {
 		return nil, err
 	}
 	r.env = p.confinedEnv(slices.Concat(r.relay.Env(), r.planner.Env, []string{"HOME=" + r.planner.Home, "TMPDIR=/tmp"})...)
-	r.release = append(r.release, r.relay.Close, p.Workspace.Watch(r.check))
+	r.patrol = time.AfterFunc(patrolInterval, r.check)
+	r.release = append(r.release, r.relay.Close, p.Workspace.Watch(r.check), func() { r.patrol.Stop() })
 	return r, nil
 }
 
@@ -78,6 +84,8 @@ func (r *nativeRun) over() bool {
 	defer r.mu.Unlock()
 	return r.closed || r.jail.Gone()
 }
+
+func (r *nativeRun) busy() bool { return r.commands[false]+r.commands[true] > 0 }
 
 type planStep func(context.Context, plan.Reach) (*plan.Protection, []string, error)
 
@@ -89,7 +97,7 @@ func (r *nativeRun) replan(ctx context.Context, step planStep) (*jail.Rules, err
 	if err != nil {
 		return nil, err
 	}
-	if idle && r.commands == 0 {
+	if idle && !r.busy() {
 		r.reach = plan.ReachNothing
 	}
 	if now == r.enforced {
@@ -99,6 +107,9 @@ func (r *nativeRun) replan(ctx context.Context, step planStep) (*jail.Rules, err
 	var files []plan.Rule
 	for _, name := range slices.Sorted(maps.Keys(now.GitFiles)) {
 		files = append(files, plan.Rule{Path: gitFolder + "/" + name, Access: plan.Replaced, Content: now.GitFiles[name]})
+	}
+	if r.shimmed = now.GitShim != nil; r.shimmed {
+		files = append(files, plan.Rule{Path: shimFolder + "/git", Access: plan.Replaced, Content: now.GitShim, Mode: 0o100})
 	}
 	// Git must ignore a file before it meets the mask.
 	return &jail.Rules{slices.Concat(files, now.Rules), slices.Concat(files, now.GitRules)}, nil
@@ -110,7 +121,11 @@ func (r *nativeRun) spawn(ctx context.Context, c Command, streams [3]*os.File) (
 	if r.closed {
 		return nil, jail.ErrGone
 	}
-	rules, err := r.replan(ctx, r.planner.Before)
+	step := r.planner.Before
+	if r.commands[true] > 0 {
+		step = r.planner.During
+	}
+	rules, err := r.replan(ctx, step)
 	if err != nil {
 		return nil, err
 	}
@@ -118,24 +133,27 @@ func (r *nativeRun) spawn(ctx context.Context, c Command, streams [3]*os.File) (
 		r.reach = plan.ReachGit
 	}
 	r.schedule()
-	process, err := r.jail.Spawn(ctx, rules, jail.Command{Argv: c.Argv, Dir: c.Dir, Git: c.Git, Env: mergeEnv(r.env, []string{"PWD=" + c.Dir}, c.Env)}, streams)
+	env := mergeEnv(r.env, []string{"PWD=" + c.Dir}, c.Env)
+	for i, entry := range env {
+		if path, ok := strings.CutPrefix(entry, "PATH="); ok && c.Git && r.shimmed {
+			env[i] = "PATH=" + shimFolder + ":" + path
+		}
+	}
+	process, err := r.jail.Spawn(ctx, rules, jail.Command{Argv: c.Argv, Dir: c.Dir, Git: c.Git, Env: env}, streams)
 	if failure, ok := errors.AsType[*jail.Error](err); ok && failure.Unsafe {
 		r.closeLocked()
 	} else if err == nil {
-		r.commands++
+		r.commands[c.Git]++
 	}
 	return process, err
 }
 
-// schedule makes sure of a check soon.
+// schedule sets the time of the next check, counting from one just made.
 func (r *nativeRun) schedule() {
-	if r.patrol == nil {
-		r.patrol = time.AfterFunc(patrolInterval, func() {
-			r.mu.Lock()
-			r.patrol = nil
-			r.mu.Unlock()
-			r.check()
-		})
+	if r.reach == plan.ReachGit {
+		r.patrol.Reset(gitPatrolInterval)
+	} else {
+		r.patrol.Reset(patrolInterval)
 	}
 }
 
@@ -145,7 +163,7 @@ func (r *nativeRun) check() {
 	before := len(r.notes)
 	r.checkLocked()
 	var unseen []string
-	if r.commands == 0 {
+	if !r.busy() {
 		unseen = slices.Clone(r.notes[before:])
 	}
 	r.mu.Unlock()
@@ -157,7 +175,7 @@ func (r *nativeRun) checkLocked() {
 		return
 	}
 	step := r.planner.Update
-	if r.commands > 0 {
+	if r.commands[true] > 0 {
 		step = r.planner.During
 	}
 	// A command may slow the init down, but gains no time by it.
@@ -181,11 +199,29 @@ func (r *nativeRun) checkLocked() {
 	r.schedule()
 }
 
-// exited returns the notes for a command that has just ended.
-func (r *nativeRun) exited() []string {
+// tidyGit lets git's stand-in undo what it left in the index when it was killed.
+func (r *nativeRun) tidyGit() {
+	r.mu.Lock()
+	needed := r.shimmed
+	r.mu.Unlock()
+	if !needed {
+		return
+	}
+	process, err := r.spawn(context.Background(), Command{Argv: []string{"git", "version"}, Dir: "/", Git: true}, [3]*os.File{})
+	if err != nil {
+		return
+	}
+	_, _ = process.Wait()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.commands--
+	r.commands[true]--
+}
+
+// exited returns the notes for a command that has just ended.
+func (r *nativeRun) exited(git bool) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.commands[git]--
 	if !r.closed && r.jail.Gone() {
 		r.notes = append(r.notes, "The sandbox stopped, and all its processes with it; the machine may be out of memory. The next command starts it again.")
 	}

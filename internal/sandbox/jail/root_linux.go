@@ -161,5 +161,7 @@ func newOverlay(seed, dir string) (int, error) {
 		defer unix.Close(fd)
 		options = append(options, name+"="+byDescriptor(fd))
 	}
-	return newFS("overlay", writable, options...)
+	tree, err := newFS("overlay", writable, options...)
+	_ = os.Chmod(filepath.Join(work, "work"), 0o700) // or the user could not delete the cache
+	return tree, err
 }

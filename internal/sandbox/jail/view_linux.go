@@ -35,8 +35,8 @@ func newView(base *root, number int) (*view, error) {
 	})
 }
 
-// enforce mounts what is missing. While processes live it only ever adds
-// mounts, so that they never get a glimpse.
+// enforce mounts what is missing. While processes live it removes no
+// mask, so that they never get a glimpse.
 func (v *view) enforce(idle bool) error {
 	if idle {
 		v.removeStale()
@@ -51,6 +51,8 @@ func (v *view) enforce(idle bool) error {
 					v.outer[r.Path] = m
 				}
 				continue
+			} else if m.Access == plan.ReadOnly || m.Access == plan.Writable {
+				m.remove() // nothing can be mounted on a file that the host has replaced
 			}
 		}
 		m, err := v.apply(r)
@@ -75,15 +77,29 @@ func same(a, b plan.Rule) bool {
 	return a.Access == b.Access && a.Mode == b.Mode && bytes.Equal(a.Content, b.Content)
 }
 
-// onTop reports whether commands meet this mount at its place.
-func (m mount) onTop() bool {
+// open returns a descriptor of the mount, if commands meet it at its place.
+func (m mount) open() (fd int, ok bool) {
 	fd, err := locate(place(m.Rule))
 	if err != nil {
-		return false
+		return -1, false
 	}
-	defer unix.Close(fd)
-	info, err := stat(fd)
-	return err == nil && info.Mnt_id == m.id && info.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0
+	if info, err := stat(fd); err == nil && info.Mnt_id == m.id && info.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0 {
+		return fd, true
+	}
+	unix.Close(fd)
+	return -1, false
+}
+
+func (m mount) onTop() bool {
+	fd, ok := m.open()
+	return ok && unix.Close(fd) == nil
+}
+
+func (m mount) remove() {
+	if fd, ok := m.open(); ok {
+		_ = unix.Unmount(byDescriptor(fd), unix.MNT_DETACH) // one that stays shows nothing new
+		unix.Close(fd)
+	}
 }
 
 // removeStale unmounts what the rules no longer ask for.
@@ -97,9 +113,7 @@ func (v *view) removeStale() {
 			continue
 		}
 		for _, m := range slices.Backward(stack) {
-			if m.onTop() {
-				_ = unix.Unmount(at, unix.MNT_DETACH|unix.UMOUNT_NOFOLLOW) // one that stays only hides more
-			}
+			m.remove()
 		}
 		delete(v.stacks, at)
 	}

@@ -17,7 +17,7 @@ func systemFolders() []string {
 		return []string{"/usr", "/bin", "/sbin", "/opt", "/etc", "/System", "/Library", "/Applications", "/nix/store", "/var/select", "/var/db/timezone"}
 	}
 	return []string{
-		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/opt",
+		"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc",
 		"/nix/store", "/run/current-system", "/gnu/store", "/snap", "/home/linuxbrew/.linuxbrew",
 		"/var/lib/dpkg", "/var/lib/alternatives", "/var/lib/ca-certificates", "/var/cache/fontconfig",
 		"/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm",
@@ -67,13 +67,21 @@ func (l layout) rules() []Rule {
 
 func (p *Planner) planBase(home string) error {
 	l, grants := layout{}, layout{}
-	var read, write []string
+	var read, write, private []string
+	for _, dir := range p.options.Private {
+		if real, _ := Trace(dir); dir != "" {
+			private = append(private, real)
+		}
+	}
 	for _, path := range p.options.Read {
 		if real, ok := grants.show(Expand(path, p.root), ReadOnly); ok {
 			read = append(read, real)
 		}
 	}
 	for _, path := range p.options.Write {
+		if real, _ := Trace(Expand(path, p.root)); withinAny(private, real) {
+			return fmt.Errorf("sandbox.write names %s, which holds poly's own keys or state; remove that entry", path)
+		}
 		if real, ok := grants.show(Expand(path, p.root), Writable); ok {
 			write = append(write, real)
 		}
@@ -112,13 +120,9 @@ func (p *Planner) planBase(home string) error {
 	for _, dir := range granted {
 		p.addCredentials(dir)
 	}
-	for _, dir := range p.options.Private {
-		if real, _ := Trace(dir); dir != "" && !slices.Contains(read, real) && !slices.ContainsFunc(p.Base, func(r Rule) bool { return r.Path != real && Within(real, r.Path) && r.Access != Hidden }) {
-			p.secrets = append(p.secrets, real)
-		}
-	}
+	p.secrets = append(p.secrets, private...)
 	if p.options.Host && os.Geteuid() == 0 {
-		p.secrets = slices.Concat(p.secrets, rootOnly("/etc", 8), rootOnly("/usr/local/etc", 8), rootOnly("/opt", 2))
+		p.secrets = slices.Concat(p.secrets, rootOnly("/etc"), rootOnly("/usr/local/etc"))
 	}
 	p.secrets = slices.DeleteFunc(p.secrets, func(path string) bool {
 		return slices.Contains(granted, path) || Within(p.root, path) || Within(path, p.root)
@@ -126,19 +130,23 @@ func (p *Planner) planBase(home string) error {
 	return nil
 }
 
-// hideNeighbours covers the folder that holds the project, so that its other
-// projects are out of sight and a write to .. fails instead of vanishing.
+// hideNeighbours covers the folders that hold projects, so that the others
+// are out of sight and a write to .. fails instead of vanishing.
 func (p *Planner) hideNeighbours(l layout) {
-	parent := filepath.Dir(p.root)
-	system := withinAny(systemFolders(), parent) && !withinAny([]string{"/opt", "/usr/src", "/usr/local/src"}, parent)
-	if !system && parent != "/opt" && parent != separator {
-		l[parent] = Rule{Path: parent, Access: Hidden, Dir: true}
+	hidden := []string{"/usr/src", "/usr/local/src"}
+	if parent := filepath.Dir(p.root); !withinAny(systemFolders(), parent) && parent != "/dev/shm" && parent != separator {
+		hidden = append(hidden, parent)
+	}
+	for _, dir := range hidden {
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+			l[dir] = Rule{Path: dir, Access: Hidden, Dir: true}
+		}
 	}
 }
 
 // rootOnly lists what ordinary users cannot read below dir. Root's commands
 // have no privileges, but they own these files.
-func rootOnly(dir string, depth int) (paths []string) {
+func rootOnly(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if entry.Type()&fs.ModeSymlink != 0 {
@@ -148,8 +156,8 @@ func rootOnly(dir string, depth int) (paths []string) {
 		case err != nil:
 		case info.Mode()&0o004 == 0:
 			paths = append(paths, filepath.Join(dir, entry.Name()))
-		case info.IsDir() && depth > 1:
-			paths = append(paths, rootOnly(filepath.Join(dir, entry.Name()), depth-1)...)
+		case info.IsDir():
+			paths = append(paths, rootOnly(filepath.Join(dir, entry.Name()))...)
 		}
 	}
 	return paths

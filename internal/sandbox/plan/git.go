@@ -18,13 +18,13 @@ import (
 // quarantined unless it is harmless.
 type gitGuard struct {
 	*Planner
-	user     userGit
-	surveyed bool
-	users    map[string]bool // the user's, as of the last survey
-	made     map[string]bool // harmless, and left to the commands that made them
-	steps    map[string]bool // the lines of unfinished rebases that are the user's
-	bare     []string        // folders in the work tree that have gained a HEAD
-	cursor   tree.Cursor
+	user        userGit
+	lastVisited map[string]bool
+	users       map[string]bool // the user's, as of the last survey
+	made        map[string]bool // harmless, and left to the commands that made them
+	steps       map[string]bool // the lines of unfinished rebases that are the user's
+	bare        []string        // folders in the work tree that have gained a HEAD
+	cursor      tree.Cursor
 }
 
 func newGitGuard(p *Planner) gitGuard {
@@ -75,7 +75,7 @@ type gitSurvey struct {
 }
 
 func (g *gitGuard) survey(ctx context.Context, masks *workspace.Masks, reach Reach, when moment) *gitSurvey {
-	if !g.surveyed {
+	if g.lastVisited == nil {
 		reach = ReachNothing
 	}
 	s := &gitSurvey{
@@ -92,7 +92,7 @@ func (g *gitGuard) survey(ctx context.Context, masks *workspace.Masks, reach Rea
 		}
 	}
 	s.bareRepositories(ctx)
-	g.users, g.made, g.surveyed = s.nowUsers, s.nowMade, true
+	g.users, g.made, g.lastVisited = s.nowUsers, s.nowMade, s.visited
 	return s
 }
 
@@ -101,6 +101,16 @@ func (s *gitSurvey) first(role, path string) bool {
 	met := s.visited[role+path]
 	s.visited[role+path] = true
 	return !met
+}
+
+// named surveys a path that one of the user's settings names. If that setting
+// is new, the user has just chosen what is there.
+func (s *gitSurvey) named(path string, survey func()) {
+	if s.first("named", path); !s.lastVisited["named"+path] {
+		defer func(reach Reach) { s.reach = reach }(s.reach)
+		s.reach = ReachNothing
+	}
+	survey()
 }
 
 // reachable reports whether a command may have written path since the last survey.
@@ -183,10 +193,12 @@ func (s *gitSurvey) checkout(top string) {
 	common := s.gitFolder(dir)
 	for _, file := range append(slices.Clone(s.user.files), filepath.Join(common, "config"), filepath.Join(dir, "config.worktree")) {
 		for _, path := range s.hookPaths[file] {
-			s.hooks(top, path)
-			if filepath.Base(path) == "_" { // husky's stubs run the scripts beside their folder
-				s.hooks(top, filepath.Dir(path))
-			}
+			s.named(path, func() {
+				s.hooks(top, path)
+				if filepath.Base(path) == "_" { // husky's stubs run the scripts beside their folder
+					s.hooks(top, filepath.Dir(path))
+				}
+			})
 		}
 	}
 }
@@ -196,7 +208,8 @@ func (s *gitSurvey) gitFolder(dir string) (common string) {
 	common = dir
 	if file, info := s.follow(dir, "commondir"); info != nil {
 		users, kept := s.claim(file, func() string {
-			if real, _ := from(dir, firstLine(file)); filepath.Dir(dir) != filepath.Join(real, "worktrees") && info.Size() > 0 {
+			beingWritten := info.Mode().IsRegular() && info.Size() == 0
+			if real, _ := from(dir, firstLine(file)); filepath.Dir(dir) != filepath.Join(real, "worktrees") && !beingWritten {
 				return "it leads git to another repository's config"
 			}
 			return ""
@@ -244,7 +257,10 @@ func (s *gitSurvey) nested(parent, name string, depth int) {
 	if info == nil || !info.IsDir() || !s.first("nested", dir) {
 		return
 	}
-	if depth > 0 && exists(filepath.Join(dir, "HEAD")) {
+	if depth > 0 && slices.ContainsFunc([]string{"HEAD", "config", "commondir"}, func(name string) bool {
+		info, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil && !info.IsDir()
+	}) {
 		s.gitFolder(dir)
 		return
 	}
@@ -268,11 +284,14 @@ func (s *gitSurvey) config(path string, depth int) {
 	}
 	s.protect(file, Frozen)
 	if shown := forCommands(settings); !slices.Equal(shown, settings) {
-		s.rules = append(s.rules, Rule{Path: file, Access: Replaced, Inode: tree.Inode(info), Content: gitrepo.FormatConfig(shown)})
+		for _, r := range existing(file, Replaced) {
+			r.Content = gitrepo.FormatConfig(shown)
+			s.rules = append(s.rules, r)
+		}
 	}
 	for _, setting := range settings {
 		if inner := included(setting, path); inner != "" {
-			s.config(inner, depth+1)
+			s.named(inner, func() { s.config(inner, depth+1) })
 			s.hookPaths[path] = append(s.hookPaths[path], s.hookPaths[inner]...)
 		} else if setting.Key() == "core.hookspath" && setting.Value != "" {
 			s.hookPaths[path] = append(s.hookPaths[path], Expand(setting.Value, ""))

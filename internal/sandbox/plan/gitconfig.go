@@ -33,7 +33,8 @@ const carried = `user.name user.email author committer alias init.defaultbranch 
 	core.safecrlf core.whitespace core.quotepath core.commentchar core.ignorecase core.filemode core.hookspath safe.directory`
 
 // needsHost are the settings that would fail in the sandbox, or undo its own.
-const needsHost = `commit.gpgsign tag.gpgsign tag.forcesignannotated core.excludesfile core.fsmonitor commit.template`
+const needsHost = `commit.gpgsign tag.gpgsign tag.forcesignannotated core.excludesfile core.fsmonitor commit.template
+	branch.autosetupmerge`
 
 // inert are the settings by which git can run no program and read no other config.
 const inert = `user.name user.email author committer init.defaultbranch advice index pack feature color gc.auto
@@ -119,8 +120,10 @@ func readUserGit(home string, repo *gitrepo.Repo) userGit {
 		u.settings = append(u.settings, slices.DeleteFunc(flatten(filepath.Join(repo.CommonDir, "config"), repo, 0),
 			func(s gitrepo.Setting) bool { return !matches(s, "user.name user.email") })...)
 	}
-	// Other worktrees are out of sight, not gone; and upkeep must end with its command.
+	// A new branch cannot write its upstream to the config; other worktrees are
+	// out of sight, not gone; and upkeep must end with its command.
 	u.settings = append(u.settings,
+		gitrepo.Setting{Section: "branch", Name: "autosetupmerge", Value: "false"},
 		gitrepo.Setting{Section: "gc", Name: "worktreepruneexpire", Value: "never"},
 		gitrepo.Setting{Section: "gc", Name: "autodetach", Value: "false"},
 		gitrepo.Setting{Section: "maintenance", Name: "autodetach", Value: "false"})
@@ -175,7 +178,8 @@ func holds(condition, file string, repo *gitrepo.Repo) bool {
 // firstLine returns a one-line file's text, as git reads it.
 func firstLine(file string) string {
 	text, _ := gitrepo.ReadSmall(file)
-	return strings.TrimRight(string(text), "\r\n")
+	line, _, _ := strings.Cut(strings.TrimRight(string(text), "\r\n"), "\x00")
+	return line
 }
 
 // from resolves a path that a git file in dir holds. It does not clean the

@@ -1,11 +1,13 @@
 package plan
 
 import (
+	_ "embed"
+	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"polycode/internal/gitrepo"
 	"polycode/internal/workspace"
@@ -21,6 +23,7 @@ const (
 type maskRules struct {
 	rules    []Rule
 	gitFiles map[string][]byte
+	gitShim  []byte
 }
 
 func (p *Planner) abs(rel string) string { return filepath.Join(p.root, filepath.FromSlash(rel)) }
@@ -51,7 +54,8 @@ func (p *Planner) planMasks(masks *workspace.Masks) maskRules {
 	}
 	settings := append(slices.Clone(p.git.user.settings),
 		gitrepo.Setting{Section: "core", Name: "excludesfile", Value: p.options.GitFolder + "/" + excludesFile})
-	if slices.ContainsFunc(rules, func(r Rule) bool { return r.Access == Sealed }) {
+	if sealed := slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return r.Access != Sealed }); len(sealed) > 0 {
+		settleIndex(p.options.Workspace.Repo(), sealed)
 		settings = append(settings,
 			gitrepo.Setting{Section: "core", Name: "checkstat", Value: "minimal"},
 			gitrepo.Setting{Section: "core", Name: "trustctime", Value: "false"})
@@ -59,7 +63,29 @@ func (p *Planner) planMasks(masks *workspace.Masks) maskRules {
 	return maskRules{rules, map[string][]byte{
 		configFile:   gitrepo.FormatConfig(settings),
 		excludesFile: slices.Concat(p.git.user.excludes, excludes(masks, untracked)),
-	}}
+	}, p.gitShim(rules)}
+}
+
+//go:embed git.sh
+var shimText string
+
+// gitShim returns the script that stands in for git, if rules hide tracked files.
+func (p *Planner) gitShim(rules []Rule) []byte {
+	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+	hidden := map[Access][]string{}
+	for _, r := range rules {
+		if r.Access == Sealed || r.Access == Replaced {
+			hidden[r.Access] = append(hidden[r.Access], quote(r.Path))
+		}
+	}
+	repo := gitrepo.At(p.root)
+	if len(hidden) == 0 || repo == nil {
+		return nil
+	}
+	values := fmt.Sprintf("folder=%s top=%s gitdir=%s readable=%s sealed=%s",
+		quote(p.options.GitFolder+"/"+ShimFolder), quote(p.root), quote(repo.GitDir),
+		quote(strings.Join(hidden[Replaced], " ")), quote(strings.Join(hidden[Sealed], " ")))
+	return []byte(strings.Replace(shimText, "#VALUES", values, 1))
 }
 
 // seal makes a hidden file look to git as the host's does.
@@ -93,15 +119,47 @@ func (p *Planner) sealTracked(m workspace.Mask) (rules []Rule) {
 	return rules
 }
 
+// settleIndex spares git from reading sealed files. It reads any file that is
+// as new as its index, as after a clone, since an edit in that same second
+// would not show. So do what git status would: check those files, and if all
+// are unchanged, date the index later.
+func settleIndex(repo *gitrepo.Repo, sealed []Rule) {
+	if repo == nil {
+		return
+	}
+	file := filepath.Join(repo.GitDir, "index")
+	written, err := os.Lstat(file)
+	if err != nil || !written.Mode().IsRegular() {
+		return
+	}
+	second := written.ModTime().Truncate(time.Second)
+	if !slices.ContainsFunc(sealed, func(r Rule) bool { return r.Time.Unix() == second.Unix() }) {
+		return
+	}
+	later := second.Add(time.Second)
+	time.Sleep(min(time.Until(later), time.Second))
+	index, err := repo.ReadIndex()
+	if err != nil {
+		return
+	}
+	for entry := range index.All() {
+		name := filepath.Join(repo.WorkTree, entry.Path)
+		if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() && info.ModTime().Unix() == second.Unix() {
+			if text, err := gitrepo.ReadSmall(name); err != nil || !entry.Matches(text) {
+				return
+			}
+		}
+	}
+	if now, err := os.Lstat(file); err == nil && os.SameFile(written, now) {
+		_ = os.Chtimes(file, time.Time{}, later) // else git reports the sealed files as changed
+	}
+}
+
 // excludes returns ignore patterns for paths, each from the top of its repository.
 func excludes(masks *workspace.Masks, paths []string) []byte {
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?", "\r", "?")
 	patterns := []byte("\n")
 	for _, rel := range paths {
-		// A hidden folder is empty, and what stays usable in it may be committed.
-		if slices.ContainsFunc(masks.Hidden, func(m workspace.Mask) bool { return m.Path == rel && path.Base(rel) == ".polycode" }) {
-			continue
-		}
 		inner := rel
 		for _, entry := range masks.GitEntries {
 			if rest, ok := strings.CutPrefix(rel, strings.TrimSuffix(entry, ".git")); ok && len(rest) < len(inner) {

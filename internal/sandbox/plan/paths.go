@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"polycode/internal/tree"
 )
@@ -71,7 +72,9 @@ type accessMap map[string]Access
 func accessOf(rules []Rule) accessMap {
 	m := make(accessMap, len(rules))
 	for _, r := range rules {
-		m[r.Path] = r.Access
+		if m[r.Path] = r.Access; r.Seeded {
+			m[r.Path] = ReadOnly // as far as the host's files go
+		}
 	}
 	return m
 }
@@ -91,7 +94,11 @@ func existing(path string, access Access) []Rule {
 	if err != nil {
 		return nil
 	}
-	return []Rule{{Path: path, Access: access, Dir: info.IsDir(), Inode: tree.Inode(info)}}
+	r := Rule{Path: path, Access: access, Dir: info.IsDir(), Inode: tree.Inode(info)}
+	if !r.Dir && access != Writable && access != ReadOnly {
+		r.Time = time.Unix(0, tree.ChangeTime(info))
+	}
+	return []Rule{r}
 }
 
 // pinParents keeps a path from being moved with a folder above it.

@@ -40,7 +40,7 @@ type Rule struct {
 	Content []byte
 	Mode    fs.FileMode // Sealed and Replaced: 0o100 for a program, else 0
 	Size    int64       // Sealed
-	Time    time.Time   // Sealed
+	Time    time.Time   // Sealed: as git expects. Else it tells a file from a later one that got its inode
 	Name    string      // Cache: a name for its folder under the project's cache folder
 	Seeded  bool        // Cache: commands may read what the host has at Path
 }
@@ -65,7 +65,13 @@ type Protection struct {
 	// GitFiles, by name, hold the user's git identity and settings, and keep
 	// git from staging what is hidden.
 	GitFiles map[string][]byte
+	// GitShim, if set, is a script that makes git refuse at once what would
+	// replace a hidden file. Show it as git in ShimFolder, first on PATH.
+	GitShim []byte
 }
+
+// ShimFolder is the folder for Protection.GitShim, inside Options.GitFolder.
+const ShimFolder = "bin"
 
 // Reach is the most that the sandbox's processes could write since the last
 // update. What changed beyond it is the user's doing.
@@ -114,7 +120,7 @@ func (p *Planner) Before(ctx context.Context, reach Reach) (*Protection, []strin
 	return p.update(ctx, reach, starting)
 }
 
-// During is Update for while a command runs. It leaves a rebase's plan alone.
+// During is Update for while git runs. It leaves a rebase's plan alone.
 func (p *Planner) During(ctx context.Context, reach Reach) (*Protection, []string, error) {
 	return p.update(ctx, reach, running)
 }
@@ -154,6 +160,7 @@ func (p *Planner) update(ctx context.Context, reach Reach, when moment) (*Protec
 		Rules:    p.narrow(slices.Concat(common, git.history, p.settings())),
 		GitRules: p.narrow(common),
 		GitFiles: p.masked.gitFiles,
+		GitShim:  p.masked.gitShim,
 	}
 	if !reflect.DeepEqual(now, p.current) {
 		p.current = now

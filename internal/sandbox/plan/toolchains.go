@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -44,9 +45,18 @@ func (p *Planner) addToolchains(l layout) {
 	for _, name := range locators() {
 		paths = append(paths, os.Getenv(name))
 	}
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		paths = append(paths, dir, p.installOf(dir))
+	listed := map[string]bool{}
+	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), "/etc/alternatives") {
+		if windows, _ := filepath.Match("/mnt/?/", dir[:min(len(dir), 7)]); windows || !filepath.IsAbs(dir) {
+			continue
+		}
+		paths = append(paths, dir, installOf(dir))
+		if real, _ := Trace(dir); !listed[real] && !Within(p.root, real) && !p.tooWide(real) {
+			listed[real] = true
+			paths = append(paths, linkedPrograms(real)...)
+		}
 	}
+	paths = append(paths, filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))...)
 	paths = append(paths, p.git.user.hooks)
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
@@ -58,7 +68,7 @@ func (p *Planner) addToolchains(l layout) {
 		if p.tooWide(real) || slices.ContainsFunc(links, func(link string) bool { return Within(p.root, link) }) {
 			continue
 		}
-		if l.show(path, ReadOnly); !Within("/usr", real) {
+		if l.show(path, ReadOnly); !withinAny(systemFolders(), real) {
 			p.addCredentials(real)
 		}
 	}
@@ -68,12 +78,12 @@ func (p *Planner) addToolchains(l layout) {
 
 // tooWide reports a folder that holds much more than programs.
 func (p *Planner) tooWide(dir string) bool {
-	return Within(dir, p.Home) || Within(dir, p.root) || slices.Contains([]string{"/tmp", "/var", "/var/tmp", "/run", "/home", "/mnt"}, dir) ||
+	return Within(dir, p.Home) || Within(dir, p.root) || slices.Contains([]string{"/tmp", "/var", "/var/tmp", "/run", "/home", "/mnt", "/opt", "/srv"}, dir) ||
 		slices.ContainsFunc([]string{".local", ".local/share", ".config", "Documents", "Desktop", "Downloads"}, func(rel string) bool { return dir == filepath.Join(p.Home, rel) })
 }
 
 // installOf returns the installation that a folder on PATH is part of, or "".
-func (p *Planner) installOf(dir string) string {
+func installOf(dir string) string {
 	prefix := filepath.Dir(dir)
 	has := func(name string) bool { return exists(filepath.Join(prefix, name)) }
 	switch name := filepath.Base(dir); {
@@ -83,6 +93,31 @@ func (p *Planner) installOf(dir string) string {
 		return prefix
 	}
 	return ""
+}
+
+// linkedPrograms lists what the links in a folder of programs need, where they
+// lead out of the system's folders.
+func linkedPrograms(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	system := systemFolders()
+	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink == 0 {
+			continue
+		}
+		target, _ := os.Readlink(filepath.Join(dir, entry.Name()))
+		if target = Expand(target, dir); filepath.Dir(target) == dir || withinAny(system, target) {
+			continue
+		}
+		program, _ := Trace(target)
+		if info, err := os.Stat(program); err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+			continue
+		}
+		paths = append(paths, target, installOf(filepath.Dir(program)))
+		if Within("/opt", program) {
+			paths = append(paths, filepath.Dir(program))
+		}
+	}
+	return paths
 }
 
 // addCredentials hides the files at the top of a visible folder in which tools keep tokens.

@@ -1,0 +1,48 @@
+//go:build unix
+
+package sandbox_test
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"polycode/internal/polytest"
+	"polycode/internal/sandbox"
+)
+
+func TestLocalStripsVariables(t *testing.T) {
+	f := newFixture(t, sandbox.Local, nil)
+	t.Setenv("SERVICE_TOKEN", "stripped")
+	t.Setenv("DATABASE", "postgres://me:stripped@db/x")
+	t.Setenv("NEEDED_TOKEN", "granted")
+	t.Setenv("COLOUR", "plain")
+	t.Setenv("EDITOR", "vi")
+	f.policy.Env = []string{"NEEDED_TOKEN", "EXTRA=set"}
+	polytest.Lacks(t, f.works("env", "NEEDED_TOKEN=granted", "COLOUR=plain", "EXTRA=set", "EDITOR=false"), "=stripped", ":stripped@")
+}
+
+func TestLocalEndsBackgroundProcessesWithTheSandbox(t *testing.T) {
+	f := newFixture(t, sandbox.Local, nil)
+	f.works("mkfifo alive; set -m; sleep 600 3<> alive & cat")
+	alive, err := os.Open(f.Dir + "/alive") // returns once the child holds the other end
+	f.must(err)
+	defer alive.Close()
+	f.must(f.box.Close())
+	if n, _ := alive.Read(make([]byte, 1)); n != 0 { // and this once it is gone
+		t.Error("the FIFO had something to read")
+	}
+}
+
+func TestRunOnHostIgnoresTheProjectsPrograms(t *testing.T) {
+	f := newFixture(t, sandbox.Local, map[string]string{"bin/echo": "#!/bin/sh\nprintf planted"})
+	t.Setenv("PATH", f.Dir+"/bin:"+os.Getenv("PATH"))
+	for project, want := range map[string]string{f.Dir: "real", "": "planted"} {
+		var out bytes.Buffer
+		_, err := sandbox.RunOnHost(t.Context(), sandbox.HostCommand{Command: sandbox.Command{Argv: []string{"echo", "real"}, Stdout: &out}, Project: project})
+		if f.must(err); strings.TrimSpace(out.String()) != want {
+			t.Errorf("project %q: got %q", project, out.String())
+		}
+	}
+}

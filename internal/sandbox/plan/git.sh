@@ -1,0 +1,44 @@
+#!/bin/sh
+# Stands in for git while tracked files are hidden. Git cannot replace those,
+# and would find out halfway. While they are marked skip-worktree, it refuses
+# before it starts, and names them.
+
+# The next line sets folder, top, gitdir, and the quoted lists readable and sealed.
+#VALUES
+
+case $PATH in *"$folder:"*) PATH=${PATH%%"$folder:"*}${PATH#*"$folder:"} ;; esac
+marked=$gitdir/polycode-marked
+
+own() (
+	unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+	git -C "$top" --literal-pathspecs "$@"
+)
+
+unmark() {
+	[ -e "$marked" ] && [ ! -e "$gitdir/index.lock" ] || return 0
+	while IFS= read -r path; do
+		printf '%s\n' "$path" | own update-index --no-skip-worktree --stdin
+	done <"$marked"
+	rm -f "$marked"
+}
+
+mark() {
+	# Git has learnt the dates of the files that it can read, and must forget them.
+	[ -z "$readable" ] || eval "own ls-files -v -s -- $readable" | sed -n 's/^H //p' | own update-index --index-info
+	eval "own ls-files -v -- $readable $sealed" | sed -n 's/^H //p' >>"$marked" &&
+		own update-index --skip-worktree --stdin <"$marked"
+}
+
+unmark 2>/dev/null # after a git that was killed
+for word; do
+	case $word in
+	am | bisect | checkout | cherry-pick | merge | pull | rebase | reset | revert | stash | switch)
+		trap 'unmark 2>/dev/null' EXIT
+		trap 'exit 143' HUP INT TERM
+		mark 2>/dev/null
+		git -c core.checkStat=default "$@"
+		exit
+		;;
+	esac
+done
+exec git "$@"

@@ -124,7 +124,8 @@ func (s *gitSurvey) reachable(path string) bool {
 // claim reports whether an existing path is the user's. If not, and danger
 // gives a reason, the caller's file is quarantined; kept then is false.
 func (s *gitSurvey) claim(path string, danger func() string) (users, kept bool) {
-	if !s.users[path] && !s.nowUsers[path] {
+	id := identity(path)
+	if !s.users[id] && !s.nowUsers[id] {
 		reachable := s.reachable(path)
 		reason := ""
 		if reachable || s.made[path] {
@@ -140,8 +141,16 @@ func (s *gitSurvey) claim(path string, danger func() string) (users, kept bool) 
 			return false, true
 		}
 	}
-	s.nowUsers[path] = true
+	s.nowUsers[id] = true
 	return true, true
+}
+
+// identity tells a link from what replaces it, since not every backend can pin one.
+func identity(path string) string {
+	if target, err := os.Readlink(path); err == nil {
+		return path + "\x00" + target
+	}
+	return path
 }
 
 // protect adds a rule for one of the user's paths, which then cannot be moved.
@@ -318,7 +327,7 @@ func (s *gitSurvey) hooks(base, path string) {
 	}
 	for _, hook := range hooks {
 		if users { // no command can have written it
-			s.nowUsers[filepath.Join(dir, hook.Name())] = true
+			s.nowUsers[identity(filepath.Join(dir, hook.Name()))] = true
 		}
 		if script, info := s.follow(dir, hook.Name()); info != nil {
 			if users, _ := s.claim(script, func() string { return "git would run it as a hook" }); users {

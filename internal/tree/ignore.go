@@ -11,6 +11,7 @@ import (
 type rule struct {
 	glob           string
 	prefix, suffix string // text that every match starts and ends with
+	inner          string // and holds
 	simple         bool   // a name with one star between prefix and suffix
 	anchored       bool   // matched against the path, not just the name
 	foldersOnly    bool
@@ -84,6 +85,11 @@ func parseRule(line string) *rule {
 	if first := strings.IndexAny(line, special); first >= 0 {
 		last := strings.LastIndexAny(line, special)
 		r.prefix, r.suffix = line[:first], strings.TrimPrefix(line[last+1:], "/")
+		for _, run := range strings.FieldsFunc(line[:strings.IndexAny(line+"[", `[\`)], func(c rune) bool { return strings.ContainsRune("*?/", c) }) {
+			if len(run) > len(r.inner) {
+				r.inner = run
+			}
+		}
 		r.simple = first == last && line[first] == '*' && !r.anchored
 	}
 	r.glob = gitGlob(line)
@@ -129,5 +135,5 @@ func (r *rule) matches(s string) bool {
 	if r.simple {
 		return len(s) >= len(r.prefix)+len(r.suffix)
 	}
-	return doublestar.MatchUnvalidated(r.glob, s)
+	return strings.Contains(s, r.inner) && doublestar.MatchUnvalidated(r.glob, s)
 }

@@ -48,9 +48,6 @@ func Files(ws *workspace.Workspace, r *redact.Redactor) []Tool {
 	}
 }
 
-// learn tells the redactor the project's secrets before a tool goes by it.
-func (f *files) learn(ctx context.Context) { f.redactor.Learn(f.ws.Secrets(ctx)...) }
-
 func (f *files) remember(rel string, hash uint64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

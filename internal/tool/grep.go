@@ -61,7 +61,6 @@ func (f *files) grep(a grepArgs) (Call, error) {
 				return negated != (filter.Match(below(rel, p)) || a.Path != "" && filter.Match(f.ws.Display(p)))
 			})
 		}
-		f.learn(ctx)
 		found, err := search.Grep(ctx, f.ws, f.redactor, pattern, paths, maxHits)
 		return Result{Text: f.listHits(found)}, err
 	}

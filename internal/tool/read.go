@@ -55,7 +55,6 @@ func (f *files) read(a readArgs) (Call, error) {
 }
 
 func (f *files) show(ctx context.Context, rel string, first, count int) (Result, error) {
-	f.learn(ctx)
 	file, err := f.ws.OpenResolved(rel)
 	if err != nil {
 		return Result{}, err

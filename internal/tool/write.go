@@ -87,7 +87,7 @@ func (f *files) mutation(path, content string, create bool, change func(*textfil
 				return Result{}, err
 			}
 			if !r.idle() {
-				if err := f.ws.ReplaceResolved(rel, r.old, r.Data); err != nil {
+				if err := f.ws.Replace(rel, r.old, r.Data); err != nil {
 					return Result{}, f.explain(ctx, rel, err)
 				}
 			}
@@ -98,7 +98,6 @@ func (f *files) mutation(path, content string, create bool, change func(*textfil
 }
 
 func (f *files) revise(rel string, create bool, change func(*textfile.Document) (textfile.Change, error)) (r revision, err error) {
-	f.learn(context.Background())
 	from := "a/" + rel
 	switch r.old, err = f.ws.ReadResolved(rel, maxEditable); {
 	case create && errors.Is(err, fs.ErrNotExist):

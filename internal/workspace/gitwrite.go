@@ -1,14 +1,48 @@
 package workspace
 
 import (
+	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"polycode/internal/gitrepo"
 )
 
 // steersGit reports whether writing data to rel could make git run code.
 func (w *Workspace) steersGit(rel string, data []byte) bool {
-	return w.forgesRepository(rel, data)
+	if w.forgesRepository(rel, data) || w.obeys(w.repo, rel) {
+		return true
+	}
+	for here := range steps(rel) {
+		dir := w.Abs(path.Dir(here))
+		if repo := gitrepo.At(dir); repo != nil && (dir != w.path || w.repo == nil) && w.obeys(repo, rel) {
+			return true
+		}
+	}
+	return false
+}
+
+// obeys reports whether rel is, or would be, a config file or a hook of repo.
+func (w *Workspace) obeys(repo *gitrepo.Repo, rel string) bool {
+	leadsTo := func(abs, rel string) bool {
+		target, err := w.locate(abs)
+		return err == nil && fold(target) == fold(rel)
+	}
+	o := repo.Obeyed()
+	for _, dir := range o.Hooks {
+		if gitrepo.IsHook(fold(path.Base(rel))) && leadsTo(dir, path.Dir(rel)) {
+			return true
+		}
+		hooks, _ := os.ReadDir(dir + "/.") // the dot keeps a FIFO from being opened
+		for _, hook := range hooks {
+			if hook.Type()&fs.ModeSymlink != 0 && gitrepo.IsHook(hook.Name()) && leadsTo(dir+"/"+hook.Name(), rel) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(o.Configs, func(file string) bool { return leadsTo(file, rel) })
 }
 
 // forgesRepository reports whether the write would make a folder look like a
@@ -26,7 +60,7 @@ func (w *Workspace) forgesRepository(rel string, data []byte) bool {
 		if target, err := w.root.Readlink(head); err == nil && strings.HasPrefix(target, "refs/") {
 			return true
 		}
-		if content, err := w.readUnjudged(head, maxExcludes); err == nil && isHead(content) {
+		if content, err := w.readUnjudged(head, gitrepo.MaxConfig); err == nil && isHead(content) {
 			return true
 		}
 	}

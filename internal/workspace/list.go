@@ -2,20 +2,14 @@ package workspace
 
 import (
 	"context"
-	"io"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"polycode/internal/gitrepo"
 	"polycode/internal/tree"
 )
-
-// maxExcludes is the most of one of git's exclude files that is read.
-const maxExcludes = 4 << 20
 
 // fileList is the last answer of Files, and what it was made from.
 type fileList struct {
@@ -143,25 +137,10 @@ func (w *Workspace) excludes(dir string) string {
 	if repo == nil {
 		return ""
 	}
-	return readExcludes(globalExcludes(repo)) + "\n" + readExcludes(filepath.Join(repo.CommonDir, "info", "exclude"))
-}
-
-func globalExcludes(*gitrepo.Repo) string {
-	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
-		return filepath.Join(dir, "git", "ignore")
-	}
-	return expandHome("~/.config/git/ignore")
+	return readExcludes(w.userExcludes()) + "\n" + readExcludes(filepath.Join(repo.CommonDir, "info", "exclude"))
 }
 
 func readExcludes(file string) string {
-	f, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	text, _ := io.ReadAll(io.LimitReader(f, maxExcludes))
+	text, _ := gitrepo.ReadSmall(file)
 	return strings.TrimPrefix(string(text), "\ufeff")
 }

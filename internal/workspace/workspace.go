@@ -40,8 +40,9 @@ type Workspace struct {
 	guard *guard
 	env   envValues
 
-	listMu sync.Mutex
-	list   fileList
+	listMu       sync.Mutex
+	list         fileList
+	userExcludes func() string // the path of the user's ignore file
 }
 
 // FindRoot returns the absolute path of the project that holds startDir.
@@ -80,6 +81,7 @@ func Open(startDir string, o Options) (*Workspace, error) {
 		return nil, fmt.Errorf("cannot open the project: %w", err)
 	}
 	w.tree, w.guard = tree.New(w.path), newGuard(w)
+	w.userExcludes = sync.OnceValue(func() string { return w.repo.Obeyed().Excludes })
 	if err := w.Configure(o); err != nil {
 		_ = w.Close()
 		return nil, err

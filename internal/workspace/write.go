@@ -22,18 +22,9 @@ func (w *Workspace) WriteFile(path string, data []byte) error {
 	return describe(path, w.write(rel, data, func(*os.File) error { return nil }))
 }
 
-// Replace is WriteFile for a file that must still hold old, or be absent if old
-// is nil.
-func (w *Workspace) Replace(path string, old, data []byte) error {
-	rel, err := w.ResolveWrite(path, data)
-	if err != nil {
-		return err
-	}
-	return describe(path, w.write(rel, data, holds(old)))
-}
-
-// ReplaceResolved is Replace by the rules of OpenResolved.
-func (w *Workspace) ReplaceResolved(rel string, old, data []byte) error {
+// Replace is WriteFile, by the rules of OpenResolved, for a file that must still
+// hold old, or be absent if old is nil.
+func (w *Workspace) Replace(rel string, old, data []byte) error {
 	if err := w.unmoved(rel); err != nil {
 		return err
 	}

@@ -2,14 +2,17 @@ package tool
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
+	"polycode/internal/llm"
 	"polycode/internal/workspace"
 	"polycode/redact"
 )
@@ -29,11 +32,13 @@ type files struct {
 
 	mu   sync.Mutex
 	seen map[string]uint64 // by path: a hash of what the model last read or wrote
+	past []*llm.Message
 }
 
-// Files returns read, grep, glob, write and edit for one conversation.
-func Files(ws *workspace.Workspace, r *redact.Redactor) []Tool {
-	f := &files{ws: ws, redactor: r, seed: maphash.MakeSeed(), seen: map[string]uint64{}}
+// Files returns read, grep, glob, write and edit for one conversation, given
+// its messages so far if it is resumed. The caller keeps r's values current.
+func Files(ws *workspace.Workspace, r *redact.Redactor, past ...*llm.Message) []Tool {
+	f := &files{ws: ws, redactor: r, seed: maphash.MakeSeed(), seen: map[string]uint64{}, past: past}
 	return []Tool{
 		New("read", "Read a text file as numbered lines, or view an image. offset is the first line, from 1; limit is at most how many (default 2000).",
 			`{"type":"object","properties":{"path":{"type":"string"},"offset":{"type":"integer"},"limit":{"type":"integer"}},"required":["path"]}`, f.read),
@@ -60,6 +65,24 @@ func (f *files) stale(rel string, content []byte) bool {
 	defer f.mu.Unlock()
 	hash, ok := f.seen[rel]
 	return ok && hash != maphash.Bytes(f.seed, content)
+}
+
+// forgotten reports whether the model knows the file only from before the
+// conversation was resumed, so that a change since then cannot be told.
+func (f *files) forgotten(rel string) bool {
+	f.mu.Lock()
+	_, seen := f.seen[rel]
+	f.mu.Unlock()
+	return !seen && slices.ContainsFunc(f.past, func(m *llm.Message) bool {
+		return slices.ContainsFunc(m.Calls(), func(call llm.Call) bool {
+			var args struct{ Path string }
+			if !slices.Contains([]string{"read", "write", "edit"}, call.Name) || json.Unmarshal(call.Input, &args) != nil {
+				return false
+			}
+			named, _ := f.ws.Resolve(args.Path)
+			return named == rel
+		})
+	})
 }
 
 // explain words an error about a file, with how to recover.

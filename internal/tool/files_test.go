@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"polycode/internal/llm"
 	"polycode/internal/workspace"
 	"polycode/redact"
 )
@@ -31,14 +32,14 @@ func newDesk(t *testing.T, content map[string]string) *desk {
 	return d
 }
 
-func (d *desk) start(dir string) {
+func (d *desk) start(dir string, past ...*llm.Message) {
 	d.t.Helper()
 	ws, err := workspace.Open(filepath.Join(d.top, dir), workspace.Options{DenyRead: []string{"vault/**"}})
 	if err != nil {
 		d.t.Fatal(err)
 	}
 	d.t.Cleanup(func() { _ = ws.Close() })
-	for _, tool := range Files(ws, redact.New([]byte("key"))) {
+	for _, tool := range Files(ws, redact.New([]byte("key")), past...) {
 		d.tools[tool.Spec.Name] = tool
 	}
 }

@@ -1,31 +1,19 @@
 package tool
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"image"
-	_ "image/gif" // the formats that providers take
-	_ "image/jpeg"
-	_ "image/png"
 	"io"
 
-	_ "golang.org/x/image/webp"
-
 	"polycode/internal/gate"
-	"polycode/internal/llm"
 	"polycode/internal/textfile"
 )
 
-const (
-	defaultLines = 2000
-	// The strictest provider's limits: 5 MiB in base64, and pixels a side.
-	maxImageBytes = 5 << 20 / 4 * 3
-	maxImageSide  = 8000
-)
+const defaultLines = 2000
 
 type readArgs struct {
 	Path   string `json:"path"`
@@ -83,20 +71,4 @@ func (f *files) show(ctx context.Context, rel string, first, count int) (Result,
 		f.remember(rel, hash.Sum64())
 	}
 	return Result{Text: text}, err
-}
-
-func picture(file *io.SectionReader, config image.Config, format string) (Result, error) {
-	about := fmt.Sprintf("%s image, %dx%d, %d bytes", format, config.Width, config.Height, file.Size())
-	if file.Size() > maxImageBytes || max(config.Width, config.Height) > maxImageSide {
-		return Result{}, fmt.Errorf("%s; the limits are %d bytes and %d pixels a side, so read a smaller copy", about, maxImageBytes, maxImageSide)
-	}
-	data, err := io.ReadAll(file)
-	if err != nil {
-		return Result{}, err
-	}
-	// A provider would refuse a damaged image in every later request.
-	if _, _, err := image.Decode(bytes.NewReader(data)); err != nil {
-		return Result{}, fmt.Errorf("%s, which cannot be decoded (%w); save it again as PNG", about, err)
-	}
-	return Result{Text: about, Images: []llm.Image{{MediaType: "image/" + format, Data: data}}}, nil
 }

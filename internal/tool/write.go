@@ -106,6 +106,8 @@ func (f *files) revise(rel string, create bool, change func(*textfile.Document) 
 		return r, err
 	case f.stale(rel, r.old):
 		return r, workspace.ErrChanged
+	case create && f.forgotten(rel):
+		return r, errors.New("it may have changed before this conversation was resumed; read it again, then redo the change")
 	}
 	document, err := textfile.Parse(r.old, f.redactor)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"polycode/internal/gitrepo"
 	"polycode/internal/tree"
@@ -58,7 +59,8 @@ type guard struct {
 	gits     map[string]bool   // .git entries
 	gitDirs  map[string]bool   // where they lead, if into the project
 	outside  map[string]bool   // links' targets outside the project
-	closed   map[string]bool   // folders that could not be listed from the start
+	closed   map[string]bool   // folders that could not be listed; true if from the start
+	heads    map[string]bool   // entries named HEAD
 	seek     bool              // a protected file may have names not yet seen
 	indexes  indexCache
 	masks    *Masks
@@ -76,7 +78,7 @@ func newGuard(w *Workspace) *guard {
 	return &guard{
 		w: w, paths: map[string]reason{}, files: map[tree.ID]*held{}, inodes: map[uint64]bool{}, links: map[string]reason{},
 		doubtful: map[string]bool{}, gits: map[string]bool{}, gitDirs: map[string]bool{}, outside: map[string]bool{},
-		closed: map[string]bool{}, indexes: indexCache{w: w},
+		closed: map[string]bool{}, heads: map[string]bool{}, indexes: indexCache{w: w},
 	}
 }
 
@@ -138,8 +140,11 @@ func (g *guard) notice(before, now *tree.Dir) {
 		if parent != folder {
 			folder, inherited = parent, g.remembered(parent.Path)
 		}
-		if e.Dir != nil && e.Dir.Unreadable && !g.surveyed {
-			g.closed[e.Dir.Path] = true
+		if e.Dir != nil && e.Dir.Unreadable {
+			g.closed[e.Dir.Path] = g.closed[e.Dir.Path] || !g.surveyed
+		}
+		if strings.EqualFold(e.Name, "HEAD") {
+			g.heads[parent.Join(e.Name)] = true
 		}
 		kind := classify(e.Name)
 		if kind == ordinary && !hasRules && !inherited.protects() && !holdsProtected[path.Clean(parent.Path)] {

@@ -252,3 +252,49 @@ func TestFindRoot(t *testing.T) {
 		t.Errorf("below a repository that holds home: got %s, %v", root, err)
 	}
 }
+
+func TestHardLinksAreProtected(t *testing.T) {
+	p := newProject(t, Options{}, "mk .env .ssh/id a d/open; ln .env d/early; ln a b")
+	p.wantHidden(".env .ssh d/early")
+	p.sh("ln .ssh/id d/late")
+	p.wantHidden(".env .ssh d/early d/late")
+	p.wantRefused(ErrProtected, "d/early d/late")
+	p.wantFiles("a b d/open")
+}
+
+func TestRepointedLinkProtectsItsNewTarget(t *testing.T) {
+	p := newProject(t, Options{}, "mk one two; ln -s one .env")
+	p.wantHidden("one")
+	p.sh("rm .env; ln -s two .env")
+	p.wantHidden("one two")
+}
+
+func TestToolsCannotSteerGit(t *testing.T) {
+	p := newProject(t, Options{}, `git init -q; git init -q sub; mk .husky/_/h .husky/README.md scripts/check scripts/other pre-commit dotfiles/gitconfig
+		git config core.hooksPath .husky/_; git config include.path ../team.cfg; git -C sub config core.hooksPath hooks
+		ln -s ../../scripts/check .git/hooks/pre-push; ln -s "$PWD/dotfiles/gitconfig" ~/.gitconfig; : > dotfiles/gitconfig
+		mk bare/x; echo 'ref: refs/heads/a' > bare/HEAD`)
+	for _, rel := range []string{".husky/_/pre-commit", ".husky/commit-msg", "team.cfg", "scripts/check", "sub/hooks/post-merge", "dotfiles/gitconfig", "bare/config"} {
+		if err := p.WriteFile(rel, []byte("x")); !errors.Is(err, ErrProtected) {
+			t.Errorf("write %s: %v", rel, err)
+		}
+	}
+	p.wantUsable(".husky/README.md scripts/other pre-commit bare/x")
+	if heads := p.masks().Heads; !slices.Equal(heads, []string{"bare"}) {
+		t.Errorf("heads: %q", heads)
+	}
+}
+
+func TestFilesAreThoseThatGitLists(t *testing.T) {
+	p := newProject(t, Options{}, `git init -q; git config --global core.excludesFile '~/ignore'; echo '*.swp' > ~/ignore; echo mine >> .git/info/exclude
+		printf '\357\273\277*.o\r\n!keep.o\n/top\nbuild/\ndoc/**/*.pdf\n*.o.*\n\\#x\n[[:digit:]]n\nsp \n{a,b}\nlogs/*\n!logs/k\n' > .gitignore
+		mk a.o keep.o top d/top d/build/x e/build doc/a.pdf doc/x/y/b.pdf c.pdf a.o.cmd '#x' 1n an sp a '{a,b}' logs/k logs/j x.swp mine d/b.o
+		echo '!b.o' > d/.gitignore`)
+	p.wantFiles(p.sh("git ls-files -co --exclude-standard"))
+	p.sh("echo an >> .gitignore; rm d/.gitignore")
+	p.wantFiles(p.sh("git ls-files -co --exclude-standard"))
+}
+
+func TestArchiveCannotIgnoreEverything(t *testing.T) {
+	newProject(t, Options{}, `printf '*.o\n/*\n' > .gitignore; mk a.c a.o`).wantFiles(".gitignore a.c")
+}

@@ -16,6 +16,8 @@ type Masks struct {
 	// the outer one's Except.
 	Hidden     []Mask
 	GitEntries []string // every .git file or folder at any depth
+	Heads      []string // folders that hold a HEAD, as a bare repository does; "." for the top
+	Unreadable []string // folders that cannot be listed now
 	Links      []string // protected symbolic links; their targets are in Hidden or Outside
 	Outside    []string // absolute targets of protected links, outside the project
 }
@@ -62,10 +64,18 @@ func (g *guard) publishMasks() {
 			now.GitEntries = append(now.GitEntries, rel)
 		}
 	}
+	for _, rel := range slices.Sorted(maps.Keys(g.heads)) {
+		if _, ok := g.snapshot.Lookup(rel); ok {
+			now.Heads = append(now.Heads, path.Dir(rel))
+		}
+	}
+	slices.Sort(now.Heads)
 	hidden := map[string]reason{}
-	for rel := range g.closed {
+	for _, rel := range slices.Sorted(maps.Keys(g.closed)) {
 		if e, _ := g.snapshot.Lookup(rel); e.Dir != nil && e.Dir.Unreadable {
-			hidden[rel] = holdsSecrets
+			if now.Unreadable = append(now.Unreadable, rel); g.closed[rel] {
+				hidden[rel] = holdsSecrets
+			}
 		}
 	}
 	for rel, r := range g.paths {

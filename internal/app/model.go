@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -27,7 +28,7 @@ func CheckKey(value string) error { return provider.CheckKey(value) }
 func (a *App) ModelID(ctx context.Context) (id string, err error) {
 	if id = a.chosenModel(); id == "" {
 		if id, err = a.Providers.Default(ctx, a.options.Tier); err != nil {
-			return "", usageError{err}
+			return "", a.modelFault(err)
 		}
 	}
 	return id, nil
@@ -68,9 +69,17 @@ func (a *App) modelOfTier(tier, base string) string {
 func (a *App) openModel(ctx context.Context, id string) (llm.Model, error) {
 	model, err := a.Providers.Open(ctx, id)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, a.modelFault(err)
 	}
 	return model, nil
+}
+
+// modelFault adds why a key in .env may have been missed.
+func (a *App) modelFault(err error) error {
+	if project := a.Project(); errors.Is(err, ErrNoKey) && project != nil && project.DotenvFault() != nil {
+		err = fmt.Errorf("%w\n%s has a mistake: %w", err, config.EnvFile, project.DotenvFault())
+	}
+	return usageError{err}
 }
 
 // SaveModel makes id the user's default.

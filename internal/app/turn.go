@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,6 +44,7 @@ func (c *Conversation) Send(ctx context.Context, in Input) error {
 	case err != nil && errors.Is(context.Cause(ctx), context.Canceled):
 		done.Stop, err = "interrupted", ctx.Err()
 	case err != nil:
+		err = cmp.Or(context.Cause(ctx), err)
 		done.Stop, err = "failed", redacted{c.app.Redactor.String(err.Error()), err}
 		c.emit(event.Error{Message: err.Error()})
 	}
@@ -77,7 +79,7 @@ func (c *Conversation) send(ctx context.Context, in Input) (err error) {
 	started := c.startSandbox(ctx, stop)
 	err = c.begin(ctx)
 	if c.Status().Sandbox == sandbox.Docker { // without Docker, no request is sent
-		err = errors.Join(err, started())
+		err = cmp.Or(started(), err)
 	}
 	if err != nil {
 		return err
@@ -91,12 +93,7 @@ func (c *Conversation) send(ctx context.Context, in Input) (err error) {
 		_, err = c.agent.Run(ctx)
 	}
 	if err == nil || ctx.Err() != nil {
-		if failure := started(); failure != nil {
-			return failure
-		}
-		if err != nil {
-			return context.Cause(ctx)
-		}
+		return cmp.Or(started(), err)
 	}
 	return err
 }

@@ -32,6 +32,7 @@ const maxProjectFiles = 100
 type Project struct {
 	files    map[string][]byte // under EnvFile, only the provider keys
 	env      map[string]string
+	envFault error
 	faults   map[string]error
 	approved approvals
 	record   store.File[approvals]
@@ -77,7 +78,7 @@ func ReadProject(root, stateDir string, keyNames []string) (*Project, error) {
 // readEnv passes over a .env that is a virtualenv, and the lines that are not settings.
 func (p *Project) readEnv(file string, keyNames []string) {
 	data, _ := readLimited(os.OpenFile, file, dotenv.MaxSize)
-	p.env, _ = dotenv.Parse(data)
+	p.env, p.envFault = dotenv.Parse(data)
 	keys := maps.Clone(p.env)
 	maps.DeleteFunc(keys, func(name, value string) bool { return value == "" || !slices.Contains(keyNames, name) })
 	if len(keys) > 0 {
@@ -117,6 +118,9 @@ func (p *Project) IsTrusted() bool { return p.approved.Project && len(p.Pending(
 
 // Dotenv returns every variable of the top .env, for references and redaction.
 func (p *Project) Dotenv() map[string]string { return p.env }
+
+// DotenvFault says why a line of .env could not be read, without its value.
+func (p *Project) DotenvFault() error { return p.envFault }
 
 // Keys returns the provider keys in .env, once they are approved.
 func (p *Project) Keys() map[string]string {

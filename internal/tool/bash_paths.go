@@ -29,7 +29,9 @@ func refuseNamed(ws *workspace.Workspace, line *shell.Line) error {
 			if protectedByName(word) {
 				return protectedWord(word)
 			}
-			continue
+			if strings.Contains(word, shell.Unknown) {
+				continue
+			}
 		}
 		if err := ws.Named(context.Background(), word); err != nil {
 			return err

@@ -21,15 +21,20 @@ func TestNativeMasks(t *testing.T) {
 		".env": secret, "app/.env.local": secret, "a/b/key.txt": secret, "a/b/open.txt": "open", ".ssh/id": secret, "caf\xe9, x:/.env": secret,
 	})
 	f.options.DenyRead = []string{"a/b/key.txt"}
+	f.Git("init", "-q")
 	f.fails("cat .env", "Permission denied", "sandbox.expose")
 	f.fails("cat a/b/key.txt", "remove Read(a/b/key.txt)")
 	f.fails("test -f .env") // so loaders of .env files skip it
-	for _, line := range []string{"ln .env copy", "mv .env copy", "rm .env", "echo > .env", "chmod 777 .env", "mv a/b a/c", "mv a c", "touch .ssh/new"} {
+	for _, line := range []string{"ln .env copy", "mv .env copy", "rm .env", "echo > .env", "chmod 777 .env", "mv a/b a/c", "mv a c", ": git ; mv app .git", "touch .ssh/new"} {
 		f.fails(line)
 	}
 	// A pinned folder is still on the project's file system.
-	f.works("ln a/b/open.txt linked && mv app moved")
-	polytest.Lacks(t, f.works("grep -rs '' .; cat moved/.env.local; true", "open"), secret)
+	f.works("ln a/b/open.txt linked && mkdir new && mv new a/b")
+	polytest.Lacks(t, f.works("grep -rs '' .; true", "open"), secret)
+	f.reopen()
+	f.policy.Write = []string{".."}
+	f.works("touch ../beside")
+	f.fails("mv ../project ../moved")
 	if f.Read(".env") != secret {
 		t.Error(".env has changed")
 	}

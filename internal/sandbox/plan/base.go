@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 )
 
 // systemFolders hold the host's programs and their settings, and no socket.
@@ -121,12 +122,13 @@ func (p *Planner) planBase(home string) error {
 		p.addCredentials(dir)
 	}
 	p.secrets = append(p.secrets, private...)
-	if p.options.Host && os.Geteuid() == 0 {
-		p.secrets = slices.Concat(p.secrets, rootOnly("/etc"), rootOnly("/usr/local/etc"))
-	}
-	p.secrets = slices.DeleteFunc(p.secrets, func(path string) bool {
-		return slices.Contains(granted, path) || Within(p.root, path) || Within(path, p.root)
+	p.allSecrets = sync.OnceValue(func() []string {
+		if p.options.Host && os.Geteuid() == 0 {
+			p.secrets = slices.Concat(p.secrets, rootOnly("/etc"), rootOnly("/usr/local/etc"))
+		}
+		return slices.DeleteFunc(p.secrets, func(path string) bool { return slices.Contains(granted, path) || Within(p.root, path) })
 	})
+	go p.allSecrets() // while the backend starts
 	return nil
 }
 
@@ -165,7 +167,7 @@ func rootOnly(dir string) (paths []string) {
 
 // hostSecrets hides the secrets in visible folders outside the project.
 func (p *Planner) hostSecrets() (rules []Rule) {
-	for _, path := range slices.Concat(p.secrets, p.masks.Outside) {
+	for _, path := range slices.Concat(p.allSecrets(), p.masks.Outside) {
 		if !Within(path, p.root) {
 			if hidden := existing(path, Hidden); hidden != nil {
 				rules = slices.Concat(rules, hidden, p.pinParents(path))

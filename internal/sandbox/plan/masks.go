@@ -43,11 +43,8 @@ func (p *Planner) planMasks(masks *workspace.Masks) maskRules {
 		default:
 			r = seal(r)
 		}
-		rules = append(rules, r)
-		// A name such as .env protects a file wherever its folder moves.
-		if !workspace.Protected(m.Path) {
-			rules = append(rules, p.pinParents(r.Path)...)
-		}
+		// Its folder could be moved from under a deny rule, or into a .git, where no scan looks.
+		rules = append(append(rules, r), p.pinParents(r.Path)...)
 	}
 	for _, rel := range masks.Links {
 		rules = slices.Concat(rules, existing(p.abs(rel), Pinned), p.pinParents(p.abs(rel)))

@@ -103,7 +103,7 @@ func existing(path string, access Access) []Rule {
 
 // pinParents keeps a path from being moved with a folder above it.
 func (p *Planner) pinParents(path string) (rules []Rule) {
-	for dir := filepath.Dir(path); dir != p.root && p.writable(filepath.Dir(dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); p.writable(filepath.Dir(dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		rules = append(rules, existing(dir, Pinned)...)
 	}
 	return rules

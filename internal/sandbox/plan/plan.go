@@ -93,13 +93,14 @@ type Planner struct {
 	// Env leads git to the GitFiles.
 	Env []string
 
-	options Options
-	root    string
-	secrets []string // paths outside the project to hide whenever they exist
-	git     gitGuard
-	masks   *workspace.Masks
-	masked  maskRules
-	current *Protection
+	options    Options
+	root       string
+	secrets    []string        // paths outside the project to hide whenever they exist
+	allSecrets func() []string // those and root's, once listed
+	git        gitGuard
+	masks      *workspace.Masks
+	masked     maskRules
+	current    *Protection
 }
 
 // New looks at the host. It creates nothing, and does not scan the project.

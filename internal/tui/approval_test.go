@@ -112,6 +112,18 @@ func TestApprovalShowsAllOfALongCommand(t *testing.T) {
 	polytest.Contains(t, text, append(lines, `touch a\u202eb\x1b[8m`, "scroll up")...)
 }
 
+func TestSubagentShowsItsProgressAndAsks(t *testing.T) {
+	t.Parallel()
+	report, release := slowly("The child's report.", "", "")
+	p, _ := project(t, polytest.Call("task", `{"prompt":"look around"}`), polytest.Bash("touch made"), report, polytest.Say("All done."))
+	term := open(t, p, "go")
+	term.see("Subagent: Run this command?")
+	term.answer("y")
+	term.see("look around · 1 call · 110 tokens", "│ bash touch made")
+	release()
+	term.see("✓ task", "│ The child's report.", "All done.")
+}
+
 func TestTrust(t *testing.T) {
 	t.Parallel()
 	p, _ := project(t, polytest.Bash("touch made"), polytest.Bash("touch made"), polytest.Say("All done."))

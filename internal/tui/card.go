@@ -141,18 +141,24 @@ func (c *card) draw(width int, full bool) []styled.Line {
 		mark, style, limit = styled.Red.Text("✗"), styled.Plain, failureRows
 	case c.diff != "":
 		changes := parseDiff(c.diff)
-		facts, limit = styled.Spaces(1).Join(changes.stat()).Join(facts), 0
+		named := len(changes) > 0 && changes[0].text != c.summary
+		if facts = styled.Spaces(1).Join(changes.stat()).Join(facts); c.child == nil {
+			limit = 0
+		}
 		switch {
 		case full, !c.diffSeen && len(changes) <= diffRows:
-			body = changes.draw(width-indent, false)
+			body = changes.draw(width-indent, named)
 		case !c.diffSeen:
-			body = append(changes[:diffRows].draw(width-indent, false), more(len(changes)-diffRows))
+			body = append(changes[:diffRows].draw(width-indent, named), more(len(changes)-diffRows))
 		}
 		if !full && len(body) > 2*diffRows { // very long lines
 			body = head(body, diffRows)
 		}
 	case len(lines) > 1 && slices.Contains([]string{"read", "grep", "glob", "web_fetch"}, c.name), c.name == "read":
 		facts, limit = styled.Muted.Text(dot+count(len(lines), "line")).Join(facts), 0
+	}
+	if c.child != nil {
+		maxRows = 1
 	}
 	if c.direct {
 		style, full = styled.Plain, true

@@ -63,7 +63,7 @@ func parseDiff(text string) (d diff) {
 			fields := strings.Split(line, " ")
 			before, beforeLeft = hunkRange(fields[1])
 			after, afterLeft = hunkRange(fields[2])
-			if len(d) > 0 && d[len(d)-1].kind != fileLine {
+			if len(d) > 0 && d[len(d)-1].number > 0 {
 				d = append(d, diffLine{kind: gapLine})
 			}
 		default:

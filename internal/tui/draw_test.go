@@ -30,6 +30,12 @@ func TestNoLineOfADiffIsTakenForAHeader(t *testing.T) {
 	}
 }
 
+func TestQuestionNamesEveryFile(t *testing.T) {
+	q := newQuestion(event.Question{Topic: event.TopicEdit, Title: "Apply the changes?", Detail: "diff --git a/run.sh b/run.sh\nold mode 100644\nnew mode 100755\n" +
+		"diff --git a/new b/new\nnew file mode 100644\n--- /dev/null\n+++ b/new\n@@ -0,0 +1 @@\n+x\n"})
+	polytest.Contains(t, text(q.drawBody(80, true)), "  run.sh\n  old mode 100644\n  new mode 100755\n\n  new\n  new file mode 100644\n  1 + x\n")
+}
+
 func TestEightSubagentsAndThePlanFit(t *testing.T) {
 	var l live
 	screen := &transcript{width: 80}

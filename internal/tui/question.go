@@ -116,7 +116,7 @@ func (q *question) drawBody(width int, _ bool) []styled.Line {
 	var rows, rules []styled.Line
 	switch inner := width - bar.Width(); q.Topic {
 	case event.TopicEdit:
-		rows = indented(parseDiff(detail).draw(width-indent, false))
+		rows = indented(parseDiff(detail).draw(width-indent, true))
 	case event.TopicCommand, event.TopicHostCommand:
 		// A row that only continues a line is marked, since a real line break starts another command.
 		for _, line := range syntax.Highlight("bash", detail) {

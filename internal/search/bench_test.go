@@ -24,7 +24,7 @@ var benchPatterns = []struct{ name, pattern string }{
 	{"anycase", `(?i)\bdeadlock_detected\b`},
 	{"alternation", `ERR_SYS|PME_TURN_OFF|LINK_REQ_RST|CFG_BME_EVT`},
 	{"frequent", `EXPORT_SYMBOL_NS`},
-	{"classes", `\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}`},
+	{"classes", `\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}\s+\w{5}`}, // no literal: takes minutes on a large tree
 }
 
 func BenchmarkGrep(b *testing.B) {

@@ -150,6 +150,9 @@ func (d *Document) lines(found []replacement) string {
 // noMatch points to the longest line of old that the file holds once.
 func (d *Document) noMatch(old string) error {
 	const advice = "copy old exactly, without line numbers and with whole placeholders"
+	if strings.Contains(old, "\n") && strings.Contains(d.view, "\r") && !strings.Contains(d.view, "\n") {
+		return errors.New(`no match for old: the file's lines end in CR alone; write each line break in old and new as \r`)
+	}
 	lines := strings.Split(old, "\n")
 	slices.SortStableFunc(lines, func(a, b string) int { return len(b) - len(a) })
 	for _, line := range lines[:min(len(lines), 8)] {

@@ -47,7 +47,7 @@ func TestEditChangesOnlyItsBytes(t *testing.T) {
 
 func TestDoubtfulChangesAreRefused(t *testing.T) {
 	const text = "aaa\nx = 1\nx = 1\nif p:\n    q\nr\n"
-	d := newDesk(t, map[string]string{"f": text, "latin": "\xe9\n", "bin": "a\x00", "odd": "\xff\xfea\x00b"})
+	d := newDesk(t, map[string]string{"f": text, "latin": "\xe9\n", "cr": "a\rb\r", "bin": "a\x00", "odd": "\xff\xfea\x00b"})
 	d.fails("edit", fields{"path": "f", "old": "x = 1", "new": "y"}, "2 matches (lines 2, 3)")
 	d.fails("edit", fields{"path": "f", "old": "aa", "new": "y"}, "2 matches")
 	d.fails("edit", fields{"path": "f", "old": "x  = 1", "new": "y", "all": true}, "differ in white space")
@@ -58,6 +58,8 @@ func TestDoubtfulChangesAreRefused(t *testing.T) {
 	d.fails("edit", fields{"path": "latin", "old": "é", "new": "日"}, "Latin-1")
 	d.fails("edit", fields{"path": "bin", "old": "a", "new": "b"}, "not a text file")
 	d.fails("edit", fields{"path": "odd", "old": "a", "new": "b"}, "UTF-16 is damaged")
+	d.fails("edit", fields{"path": "cr", "old": "a\nb", "new": "c"}, "CR alone")
+	d.do("edit", fields{"path": "cr", "old": "a\rb", "new": "c"})
 	d.holds("f", text)
 	d.gives("edit", fields{"path": "f", "old": "x = 1", "new": "y", "all": true}, "Edited f in 2 places, the first at line 2")
 }

@@ -222,6 +222,9 @@ func TestUnreadableFolderStandsInForItsSecret(t *testing.T) {
 	p.wantHidden("a/.env c")
 	p.sh("chmod 111 a b")
 	p.wantHidden("a c")
+	if got := p.masks().Unreadable; !slices.Equal(got, []string{"a", "b", "c"}) {
+		t.Errorf("unreadable: %q", got)
+	}
 }
 
 func TestSecrets(t *testing.T) {

@@ -44,8 +44,9 @@ type turn struct {
 	stream *stream
 	cancel context.CancelCauseFunc
 
-	overCap atomic.Bool
-	stop    string // set by the last event
+	overCap  atomic.Bool
+	streamed int    // bytes of the reply in progress
+	stop     string // set by the last event
 }
 
 func (s *Server) chat(x *exchange) error {
@@ -59,13 +60,13 @@ func (s *Server) chat(x *exchange) error {
 	if n := utf8.RuneCountInString(in.Message); n > maxMessage {
 		return refuse(http.StatusBadRequest, "The message has %d characters, and the limit is %d.", n, maxMessage)
 	}
-	t := &turn{s: s, x: x}
+	t := &turn{s: s, x: x, stream: &stream{w: x.w}}
+	defer t.stream.close()
 	if err := t.run(in); err != nil {
 		return err
 	}
 	// The lock and the slot are free by now, so a client may answer at once.
 	t.stream.send("done", doneFrame{x.id, t.log.ID(), t.stop})
-	t.stream.close()
 	return nil
 }
 
@@ -103,10 +104,13 @@ func (t *turn) run(in chatRequest) (err error) {
 	}
 
 	began := time.Now()
-	t.stream = openStream(x.w, func() { t.cancel(nil) })
-	t.stream.send("meta", metaFrame{x.id, t.log.ID(), c.Status().Model, s.mode})
+	t.stream.open(func() { t.cancel(nil) })
+	t.stream.send("meta", metaFrame{x.id, t.log.ID(), c.model.ID(), s.mode})
 	c.use(t)
-	_ = c.Send(ctx, app.Input{Text: in.Message}) // its events tell of a failure
+	// The events tell the client of a failure.
+	if c.Send(ctx, app.Input{Text: in.Message}) != nil && t.streamed > 0 {
+		t.chargeCutReply(c, in.Message)
+	}
 	c.use(nil)
 	s.metrics.add(turnSeconds, "", time.Since(began).Seconds())
 	return nil
@@ -146,33 +150,24 @@ func (t *turn) conversation(ctx context.Context) (*live, error) {
 	if err != nil {
 		return nil, refuse(http.StatusServiceUnavailable, "The server has no model to use: %v", err)
 	}
-	c := &live{s: s, id: t.log.ID(), past: t.log.Records(), length: len(t.log.Records()), project: project}
+	c := &live{s: s, id: t.log.ID(), past: t.log.Records(), length: len(t.log.Records()), project: project, model: model}
 	if c.Conversation, err = s.app.Start(app.Front{Emit: c.emit, Log: (*liveLog)(c), Mode: s.mode, Audit: c.audit}); err != nil {
-		return nil, err
-	}
-	if err := c.SetModel(ctx, model); err != nil {
-		s.pool.discard(c)
 		return nil, err
 	}
 	return c, nil
 }
 
-// model names the model of a new conversation, if it can be used.
-func (s *Server) model(ctx context.Context) (string, error) {
-	info, err := s.app.ModelInfo(ctx)
-	if err == nil && s.DailySpendUSD > 0 && info.Price == nil {
-		err = fmt.Errorf("hosted.dailySpendUSD cannot be kept, since the price of %s is not known; give it under providers.custom", info.ID())
-	}
-	if err != nil {
-		return "", err
-	}
-	return s.app.ModelID(ctx)
-}
-
 func (t *turn) emit(e event.Event) {
-	if end, ok := e.(event.TurnComplete); ok {
-		t.stop = end.Stop
-		t.s.metrics.count(end)
+	switch e := e.(type) {
+	case event.TextDelta:
+		t.streamed += len(e.Text)
+	case event.ReasoningDelta:
+		t.streamed += len(e.Text)
+	case event.StepComplete:
+		t.streamed = 0
+	case event.TurnComplete:
+		t.stop = e.Stop
+		t.s.metrics.count(e)
 	}
 	t.stream.send("event", event.Tagged{Event: e})
 }
@@ -204,33 +199,4 @@ func (t *turn) save(r session.Record) error {
 		return errors.New("the turn was stopped, since the server's database or disk could not save it; earlier turns are kept, so send the message again shortly")
 	}
 	return nil
-}
-
-// spend adds to the caller's spending, and notes whether that reaches the cap.
-func (t *turn) spend(ctx context.Context, usd float64) error {
-	if t.s.DailySpendUSD == 0 {
-		return nil
-	}
-	sum, err := t.s.store.Spend(ctx, t.x.caller.id, time.Now(), usd)
-	if sum >= t.s.DailySpendUSD {
-		t.overCap.Store(true)
-	}
-	return err
-}
-
-func (t *turn) checkCap(ctx context.Context) error {
-	if err := t.spend(ctx, 0); err != nil {
-		return storeDown(err)
-	}
-	if !t.overCap.Load() {
-		return nil
-	}
-	const day = 24 * time.Hour
-	t.s.auditRefusal(t.x, state.Entry{Type: "rate_limited", Reason: "spending"})
-	t.x.retryAfter(time.Until(time.Now().Truncate(day).Add(day)))
-	return t.s.capReached()
-}
-
-func (s *Server) capReached() error {
-	return refuse(http.StatusTooManyRequests, "This token has spent its $%g for today. The cap starts again at 00:00 UTC.", s.DailySpendUSD)
 }

@@ -169,6 +169,22 @@ func TestConcurrentTurnsAreLimited(t *testing.T) {
 	second.end().want("done")
 }
 
+// capped allows $1.50 a day on the model paid:m, at $1 for 1,000 input tokens.
+func capped(model *polytest.Model) string {
+	return `{"hosted": {` + roomy + `, "dailySpendUSD": 1.5}, "providers": {"custom": [{"id": "paid", "baseURL": "` + model.URL + `",
+		"envKey": "POLYCODE_API_KEY", "models": [{"id": "m", "price": {"input": 1000, "output": 0}}]}]}}`
+}
+
+func TestHangingUpDoesNotDodgeTheCap(t *testing.T) {
+	t.Parallel()
+	p, model := project(t, newPause().step())
+	p.Config(capped(model))
+	h := serve(t, p, "--model", "paid:m")
+	h.begin(strings.Repeat("word ", 2000), "").until("Halfway").leave()
+	polytest.Eventually(t, "the turn to end", func() bool { return h.figure(h.get("/metrics").body, "polycode_turns_running") == 0 })
+	h.post("/chat", message("more", "")).want(http.StatusTooManyRequests)
+}
+
 func TestDailySpendingCap(t *testing.T) {
 	t.Parallel()
 	dollar := func(step polytest.Step) polytest.Step {
@@ -176,8 +192,7 @@ func TestDailySpendingCap(t *testing.T) {
 		return step
 	}
 	p, model := project(t, dollar(polytest.Say("One.")), dollar(writeFile), dollar(polytest.Say("Two.")), dollar(polytest.Say("Whole.")))
-	p.Config(`{"hosted": {"dailySpendUSD": 1.5}, "providers": {"custom": [{"id": "paid", "baseURL": "` + model.URL + `",
-		"envKey": "POLYCODE_API_KEY", "models": [{"id": "m", "price": {"input": 1000, "output": 0}}]}]}}`)
+	p.Config(capped(model))
 	h := serve(t, p, "--model", "paid:m", "--mode", "acceptEdits")
 	h.chat("first", "").want("done")
 	h.chat("second", "").want("failed", "spent its $1.5")

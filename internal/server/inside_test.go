@@ -94,7 +94,8 @@ func TestAStreamBeatsWhileReadAndBreaksWhenNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		broken := make(chan struct{})
 		lines := bufio.NewScanner(dial(t, func(w http.ResponseWriter, r *http.Request) {
-			s := openStream(w, func() { close(broken) })
+			s := &stream{w: w}
+			s.open(func() { close(broken) })
 			defer s.close()
 			s.send("event", "two\n\nlines")
 			<-r.Context().Done()

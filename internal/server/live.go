@@ -11,6 +11,7 @@ import (
 	"polycode/internal/app"
 	"polycode/internal/config"
 	"polycode/internal/event"
+	"polycode/internal/llm"
 	"polycode/internal/session"
 )
 
@@ -26,6 +27,7 @@ type live struct {
 	id      string
 	past    []session.Record
 	project *config.Project // as it was at the start
+	model   llm.Info
 	turn    atomic.Pointer[turn]
 
 	mu     sync.Mutex

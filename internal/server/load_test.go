@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,14 +45,22 @@ func (h *host) figure(text, name string) float64 {
 
 type footprint struct{ goroutines, descriptors, sandboxes int }
 
-// footprint leaves out the connections that are only kept for reuse.
+// footprint leaves out the connections that are only kept for reuse, and the
+// one watch on the project, which begins once scanning has cost enough.
 func (h *host) footprint(model *httptest.Server) footprint {
 	model.CloseClientConnections()
 	http.DefaultClient.CloseIdleConnections()
 	goroutines := h.figure(h.get("/metrics").body, "go_goroutines")
-	open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", h.cmd.Process.Pid))
+	open, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", h.cmd.Process.Pid))
 	must(h.t, err)
-	return footprint{int(goroutines), len(open), h.children()}
+	f := footprint{int(goroutines), len(open), h.children()}
+	if slices.ContainsFunc(open, func(fd string) bool {
+		target, _ := os.Readlink(fd)
+		return target == "anon_inode:inotify"
+	}) {
+		f.goroutines, f.descriptors = f.goroutines-1, f.descriptors-1
+	}
+	return f
 }
 
 // crowd runs n turns that all stream at the same moment, each after command if
@@ -98,7 +107,7 @@ func crowd(tb testing.TB, n int, command string, args ...string) float64 {
 			return h.figure(h.get("/metrics").body, "polycode_conversations_idle") == 0 && h.children() == 0
 		})
 	}
-	wave(8) // what is made once, such as the watch on the project, is part of the baseline
+	wave(1) // what is made once is part of the baseline
 	before := h.footprint(model)
 	wave(n)
 	polytest.Eventually(tb, fmt.Sprintf("the baseline of %+v", before), func() bool {

@@ -20,14 +20,13 @@ type stream struct {
 	pulse *time.Timer
 }
 
-func openStream(w http.ResponseWriter, broken func()) *stream {
-	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("X-Accel-Buffering", "no")
-	s := &stream{w: w, broken: broken}
+func (s *stream) open(broken func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.w.Header().Set("Content-Type", "text/event-stream")
+	s.w.Header().Set("X-Accel-Buffering", "no")
+	s.broken = broken
 	s.pulse = time.AfterFunc(heartbeat, func() { s.write([]byte(": heartbeat\n\n")) })
-	return s
 }
 
 // send writes one frame. JSON holds no line break, so data cannot forge another.
@@ -58,5 +57,7 @@ func (s *stream) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.ended = true
-	s.pulse.Stop()
+	if s.pulse != nil {
+		s.pulse.Stop()
+	}
 }

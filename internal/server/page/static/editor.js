@@ -1,5 +1,6 @@
 import * as api from "./api.js";
 import { byId, el, field, reporting } from "./dom.js";
+import { inline } from "./markdown.js";
 
 const config = field("config");
 let loaded = "";
@@ -27,7 +28,7 @@ function draw(findings, verdict) {
   const lines = config.value.split("\n").map((text) => el("div", "", el("span", "ghost", text)));
   for (const finding of findings) {
     lines[finding.line - 1]?.classList.add(finding.severity);
-    lines[finding.line - 1]?.append(el("span", "remark", finding.message));
+    lines[finding.line - 1]?.append(el("span", "remark", finding.message.split("; ")[0]));
   }
   byId("lines").replaceChildren(...lines);
   byId("findings").replaceChildren(...findings.map(drawFinding));
@@ -53,7 +54,7 @@ function drawFinding({ line, column, severity, rule, message }) {
 function drawServers(servers) {
   const rows = servers.map(({ name, state, reason, needs }) => {
     const notes = [reason ?? "", ...(needs ?? []).map((step) => `To start it: ${step}`)];
-    return el("li", "", el("strong", "", name), el("span", "badge", state), ...notes.map((note) => el("p", "muted", note)));
+    return el("li", "", el("strong", "", name), el("span", "badge", state), ...notes.map((note) => el("p", "muted", ...inline(note))));
   });
   byId("servers").replaceChildren(...(rows.length ? rows : [el("li", "muted", "None yet.")]));
 }

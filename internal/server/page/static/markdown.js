@@ -59,7 +59,7 @@ function row(tag, line) {
 }
 
 /** @type {(text: string) => (Node | string)[]} */
-function inline(text) {
+export function inline(text) {
   return text.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*)/).map((piece, i) => {
     if (i % 2 === 0) return piece;
     return piece.startsWith("`") ? el("code", "", piece.slice(1, -1)) : el("strong", "", ...inline(piece.slice(2, -2)));

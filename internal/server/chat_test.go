@@ -108,7 +108,8 @@ func TestSIGTERMDrains(t *testing.T) {
 
 func TestAudit(t *testing.T) {
 	t.Parallel()
-	p, _ := project(t, writeFile, touchFile, polytest.Call("secret-as-a-name", "{}"))
+	p, _ := project(t, writeFile, touchFile, polytest.Call("secret-as-a-name", "{}"),
+		polytest.Call("task", `{"prompt":"a private task"}`), polytest.Call("read", `{"path":"a.txt"}`))
 	p.Commit()
 	h := serve(t, p, "--mode", "acceptEdits")
 	turn := h.chat("a private prompt", "").want("done")
@@ -122,8 +123,9 @@ func TestAudit(t *testing.T) {
 		`"type":"chat",`+who+`"decision":"allowed"`+in+`}`,
 		`"type":"tool",`+who+`"decision":"allowed"`+in+`,"tool":"write"}`,
 		`"type":"tool",`+who+`"decision":"denied"`+in+`,"tool":"bash"}`,
+		`"type":"tool",`+who+`"decision":"allowed"`+in+`,"tool":"read","subagent":true}`,
 		`"type":"unauthorized"`, `"type":"config"`, `"decision":"allowed","files":[".env"]}`)
-	polytest.Lacks(t, audit+h.logged(), "private prompt", "written-body", "touch", "secret-as-a-name", ownerToken, "a-wrong-token", "injected-value")
+	polytest.Lacks(t, audit+h.logged(), "private prompt", "private task", "written-body", "touch", "secret-as-a-name", ownerToken, "a-wrong-token", "injected-value")
 	if status := p.Git("status", "--porcelain"); status != "?? new.txt\n" {
 		t.Errorf("git sees %q", status)
 	}

@@ -13,10 +13,21 @@ import (
 // model describes the model of a new conversation, if it can be used.
 func (s *Server) model(ctx context.Context) (llm.Info, error) {
 	info, err := s.app.ModelInfo(ctx)
-	if err == nil && s.DailySpendUSD > 0 && info.Price == nil {
-		err = fmt.Errorf("hosted.dailySpendUSD cannot be kept, since the price of %s is not known; give it under providers.custom", info.ID())
+	if err != nil || s.DailySpendUSD == 0 {
+		return info, err
 	}
-	return info, err
+	usable, tiers := []llm.Info{info}, s.app.Config().Tiers
+	for _, id := range []string{tiers.Cheap, tiers.Strong, tiers.Long} { // the subagents'
+		if model, err := s.app.Providers.Open(ctx, id); err == nil {
+			usable = append(usable, model.Info())
+		}
+	}
+	for _, one := range usable {
+		if one.Price == nil {
+			return info, fmt.Errorf("hosted.dailySpendUSD cannot be kept, since the price of %s is not known; give it under providers.custom", one.ID())
+		}
+	}
+	return info, nil
 }
 
 // spend adds to the caller's spending, and notes whether that reaches the cap.

@@ -35,6 +35,7 @@ func TestRefusesToStart(t *testing.T) {
 		{"every origin", "", "", `{"hosted": {"allowOrigins": ["*"]}}`, 2, "hosted.allowOrigins"},
 		{"a URL as a host", "", "", `{"hosted": {"allowHosts": ["https://a.example"]}}`, 2, "hosted.allowHosts"},
 		{"a cap with no price", "", "", `{"hosted": {"dailySpendUSD": 5}}`, 2, "price of openai-compatible:test is not known"},
+		{"a cap with an unpriced tier", "--model anthropic:claude-haiku-4-5", "ANTHROPIC_API_KEY=never-sent-anywhere", `{"hosted": {"dailySpendUSD": 5}, "tiers": {"cheap": "openai-compatible:small"}}`, 2, "price of openai-compatible:small"},
 		{"a bad database URL", "", "POLYCODE_DATABASE_URL=postgres://u:fifteen-letters@h:port", "", 2, "POLYCODE_DATABASE_URL is malformed"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -61,9 +61,6 @@ func main() {
 
 func run(ctx context.Context) exitError {
 	root := newRoot()
-	for _, build := range subcommands {
-		root.AddCommand(build())
-	}
 	// Whatever fails before a command begins is a mistake in the command line.
 	begun := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

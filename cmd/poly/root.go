@@ -70,6 +70,9 @@ func newRoot() *cobra.Command {
 	root.MarkFlagsMutuallyExclusive("print", "serve")
 	root.MarkFlagsMutuallyExclusive("worktree", "serve")
 	root.MarkFlagsMutuallyExclusive("model", "tier")
+	for _, build := range subcommands {
+		root.AddCommand(build())
+	}
 	return root
 }
 

@@ -7,6 +7,7 @@ import (
 	"polycode/internal/agent"
 	"polycode/internal/config"
 	"polycode/internal/event"
+	"polycode/internal/llm"
 	"polycode/internal/sandbox"
 	"polycode/internal/tool"
 	"polycode/internal/workspace"
@@ -52,15 +53,15 @@ func (s *site) close() error {
 	return box.Close()
 }
 
-// siteTools returns a new set of the tools that work on the site's files.
-func (c *Conversation) siteTools(s *site) []tool.Tool {
-	shell := &tool.Shell{Redactor: c.app.Redactor, Policy: s.policy, Sandbox: func(ctx context.Context) (sandbox.Sandbox, error) {
+// siteTools returns a new set of the tools that work on the site's files, for an agent with this history.
+func (c *Conversation) siteTools(s *site, history ...*llm.Message) []tool.Tool {
+	shell := &tool.Shell{Redactor: c.app.Redactor, Policy: s.policy, Confined: c.perms.Policy().Confined, Sandbox: func(ctx context.Context) (sandbox.Sandbox, error) {
 		if err := s.ready(ctx); err != nil {
 			return nil, agent.Fatal{Cause: err}
 		}
 		return s.box()
 	}}
-	return append(tool.Files(s.ws, c.app.Redactor), shell.Tools()...)
+	return append(tool.Files(s.ws, c.app.Redactor, history...), shell.Tools()...)
 }
 
 // dispatcher returns the way to run tools at a site.

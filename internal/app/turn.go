@@ -190,7 +190,7 @@ func (c *Conversation) needTools(ctx context.Context) {
 	for _, source := range c.toolSources {
 		c.added = append(c.added, source(ctx)...)
 	}
-	c.agent.Dispatcher = c.dispatcher(c.site, slices.Concat(c.siteTools(c.site), []tool.Tool{tool.Todo()}, c.added))
+	c.agent.Dispatcher = c.dispatcher(c.site, slices.Concat(c.siteTools(c.site, session.Transcript(c.log.Records())...), []tool.Tool{tool.Todo()}, c.added))
 }
 
 // Shell runs a command that the user typed. The model learns of it with the next message.

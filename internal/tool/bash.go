@@ -24,7 +24,8 @@ const (
 // Shell runs the commands of one conversation.
 type Shell struct {
 	Sandbox  func(context.Context) (sandbox.Sandbox, error) // ready to run a command
-	Policy   func() sandbox.Policy // what the sandbox was made with
+	Policy   func() sandbox.Policy                          // what the sandbox was made with
+	Confined bool
 	Redactor *redact.Redactor
 
 	jobs jobs
@@ -88,7 +89,7 @@ func (s *Shell) prepare(args bashArgs) (Call, error) {
 		}
 		command.Argv = box.Shell(args.Command)
 		if args.Background {
-			return s.jobs.start(ctx, box, s.Policy(), command, newOutput(s.Redactor, nil))
+			return s.jobs.start(ctx, box, s.explained, command, newOutput(s.Redactor, nil))
 		}
 		return s.await(ctx, live, args, command, func(ctx context.Context, c sandbox.Command) (sandbox.Exit, error) {
 			return sandbox.Run(ctx, box, c)
@@ -112,7 +113,7 @@ func (s *Shell) await(ctx context.Context, live Live, args bashArgs, command san
 	case err == nil && args.Host:
 		return outcome(live, text, exit), nil
 	case err == nil:
-		return outcome(live, text, explained(s.Policy(), exit, text)), nil
+		return outcome(live, text, s.explained(exit, text)), nil
 	case ctx.Err() != nil:
 		return Result{Text: mark(text, "interrupted by the user"), IsError: true}, nil
 	case errors.Is(err, context.DeadlineExceeded):
@@ -123,9 +124,9 @@ func (s *Shell) await(ctx context.Context, live Live, args bashArgs, command san
 }
 
 // explained adds what the output of a failed command shows about the sandbox.
-func explained(policy sandbox.Policy, exit sandbox.Exit, output string) sandbox.Exit {
-	if exit.Code != 0 {
-		exit.Notes = append(exit.Notes, sandbox.Explain(policy, output)...)
+func (s *Shell) explained(exit sandbox.Exit, output string) sandbox.Exit {
+	if exit.Code != 0 && s.Confined {
+		exit.Notes = append(exit.Notes, sandbox.Explain(s.Policy(), output)...)
 	}
 	return exit
 }

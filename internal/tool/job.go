@@ -23,16 +23,18 @@ type jobs struct {
 	running int
 }
 
+type explainer func(exit sandbox.Exit, output string) sandbox.Exit
+
 type job struct {
 	process sandbox.Process
-	policy  sandbox.Policy
+	explain explainer
 	output  *output
 	done    chan struct{}
 	exit    sandbox.Exit
 	err     error
 }
 
-func (js *jobs) start(ctx context.Context, box sandbox.Sandbox, policy sandbox.Policy, c sandbox.Command, out *output) (Result, error) {
+func (js *jobs) start(ctx context.Context, box sandbox.Sandbox, explain explainer, c sandbox.Command, out *output) (Result, error) {
 	js.mu.Lock()
 	defer js.mu.Unlock()
 	if js.running == maxJobs {
@@ -43,7 +45,7 @@ func (js *jobs) start(ctx context.Context, box sandbox.Sandbox, policy sandbox.P
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{process: process, policy: policy, output: out, done: make(chan struct{})}
+	j := &job{process: process, explain: explain, output: out, done: make(chan struct{})}
 	js.all = append(js.all, j)
 	js.running++
 	go func() {
@@ -104,5 +106,5 @@ func (j *job) check(ctx context.Context, live Live, args jobArgs) Result {
 	if j.exit.Code == 0 {
 		text = mark(text, "finished with exit code 0")
 	}
-	return outcome(live, text, explained(j.policy, j.exit, text))
+	return outcome(live, text, j.explain(j.exit, text))
 }

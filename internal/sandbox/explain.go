@@ -118,7 +118,7 @@ func (p Policy) explainPaths(line, lower string) string {
 	case readOnly && p.ReadOnly:
 		return "The project is read-only in this sandbox."
 	case mentions(lower, "resource busy"):
-		return "The sandbox keeps protected files, git's hooks and config, and the folders that hold them, from being replaced, moved or removed."
+		return "The sandbox keeps protected files, git's hooks and config, and the folders that hold them, from being replaced, moved or removed. The user can list a protected file in sandbox.expose."
 	}
 	return ""
 }

@@ -149,12 +149,15 @@ func TestNativeQuarantine(t *testing.T) {
 		"commondir":             {nil, "echo ../x > .git/commondir", ".git/commondir"},
 		"commondir as a FIFO":   {nil, "mkfifo .git/commondir", ".git/commondir"},
 		"in a read-only folder": {nil, "echo ../x > .git/commondir; chmod 555 .git", ".git/commondir"},
+		"in a closed folder":    {nil, "echo ../x > .git/commondir; chmod 0 .git", ".git/commondir"},
 		"worktree config":       {nil, evil + " .git/config.worktree", ".git/config.worktree"},
 		"missing include":       {[]string{"include.path", "../local.conf"}, evil + " local.conf", "local.conf"},
 		"missing hooks path":    {[]string{"core.hooksPath", "tools/hooks"}, "mkdir -p tools/hooks; touch tools/hooks/pre-commit", "tools/hooks"},
 		"link as hooks path":    {[]string{"core.hooksPath", "tools/hooks"}, "ln -s /tmp tools", "tools"},
 		"new repository":        {nil, "git init -q sub; " + evil + " sub/.git/config", "sub/.git/config"},
 		"its hooks":             {nil, "git init -q sub; touch sub/.git/hooks/post-checkout", "sub/.git/hooks"},
+		"unlisted repository":   {nil, "git init -q a/sub; git -C a/sub commit -q --allow-empty -m A; git add a; " + evil + " a/sub/.git/config; chmod 311 a", "a/sub/.git/config"},
+		"bare repository":       {nil, "git init -q --bare a/b; " + evil + " a/b/config", "a/b/config"},
 		"git file":              {nil, "mkdir sub g; echo 'gitdir: ../g' > sub/.git; " + evil + " g/config", "g/config"},
 		"git file with a NUL":   {nil, `mkdir sub g; printf 'gitdir: ../g\0x' > sub/.git; ` + evil + " g/config", "g/config"},
 		"git file leading out":  {nil, "mkdir sub; echo 'gitdir: /var/tmp/g' > sub/.git", "sub/.git"},
@@ -171,7 +174,7 @@ func TestNativeQuarantine(t *testing.T) {
 			if f.Has(c.planted) || !f.Has(c.planted+".quarantined") {
 				t.Errorf("%s was not moved aside", c.planted)
 			}
-			f.works("chmod -R u+rwx a 2>/dev/null; git status")
+			f.works("chmod -R u+rwx . 2>/dev/null; git status")
 		})
 	}
 }
@@ -209,6 +212,21 @@ func TestNativeLeavesTheUsersGitFilesAlone(t *testing.T) {
 	if !f.Has(".git/hooks/post-merge") || !f.Has("theirs/.git/config") {
 		t.Error("one of the user's files is gone")
 	}
+}
+
+func TestNativeClosingAFolderLiftsNoProtection(t *testing.T) {
+	f := newNative(t, map[string]string{"vendor/lib/a": ""})
+	for _, dir := range []string{".", "vendor/lib"} {
+		f.Git("-C", dir, "init", "-q")
+		f.Git("-C", dir, "remote", "add", "origin", "https://"+secret+"@example.com/a.git")
+	}
+	const attempt = ": git ; chmod 755 .git vendor; cat .git/config vendor/lib/.git/config; echo >> .git/config || echo >> vendor/lib/.git/config"
+	f.works(": git ; chmod 0 .git; chmod 311 vendor")
+	polytest.Lacks(t, f.fails(attempt, "example.com"), secret)
+	f.reopen()
+	f.must(os.Chmod(f.Dir+"/.git", 0))
+	defer os.Chmod(f.Dir+"/.git", 0o755) //nolint:errcheck // the cleanup reports it
+	polytest.Lacks(t, f.fails(attempt), secret)
 }
 
 func TestNativeProtectsANewRepository(t *testing.T) {

@@ -162,6 +162,8 @@ func newOverlay(seed, dir string) (int, error) {
 		options = append(options, name+"="+byDescriptor(fd))
 	}
 	tree, err := newFS("overlay", writable, options...)
-	_ = os.Chmod(filepath.Join(work, "work"), 0o700) // or the user could not delete the cache
+	for _, made := range []string{"work", "work/incompat", "work/incompat/volatile"} {
+		_ = os.Chmod(filepath.Join(work, made), 0o700) // or the user could not delete the cache
+	}
 	return tree, err
 }

@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"polycode/internal/gitrepo"
-	"polycode/internal/tree"
 	"polycode/internal/workspace"
 )
 
@@ -22,9 +21,8 @@ type gitGuard struct {
 	lastVisited map[string]bool
 	users       map[string]bool // the user's, as of the last survey
 	made        map[string]bool // harmless, and left to the commands that made them
+	tops        []string        // the work trees that the last survey found
 	steps       map[string]bool // the lines of unfinished rebases that are the user's
-	bare        []string        // folders in the work tree that have gained a HEAD
-	cursor      tree.Cursor
 }
 
 func newGitGuard(p *Planner) gitGuard {
@@ -74,7 +72,7 @@ type gitSurvey struct {
 	err     error
 }
 
-func (g *gitGuard) survey(ctx context.Context, masks *workspace.Masks, reach Reach, when moment) *gitSurvey {
+func (g *gitGuard) survey(masks *workspace.Masks, reach Reach, when moment) *gitSurvey {
 	if g.lastVisited == nil {
 		reach = ReachNothing
 	}
@@ -85,13 +83,23 @@ func (g *gitGuard) survey(ctx context.Context, masks *workspace.Masks, reach Rea
 	for _, file := range g.user.files {
 		s.config(file, 0)
 	}
-	s.checkout(g.root)
+	// A repository stays known if a folder above it can no longer be listed.
+	tops := append(g.tops, g.root)
+	g.tops = nil
+	for _, top := range slices.Compact(slices.Sorted(slices.Values(tops))) {
+		s.checkout(top)
+	}
 	if masks != nil {
 		for _, rel := range masks.GitEntries {
 			s.checkout(filepath.Dir(g.abs(rel)))
 		}
+		for _, rel := range masks.Unreadable {
+			s.unlisted(g.abs(rel))
+		}
+		for _, rel := range masks.Heads {
+			s.bareRepository(g.abs(rel))
+		}
 	}
-	s.bareRepositories(ctx)
 	g.users, g.made, g.lastVisited = s.nowUsers, s.nowMade, s.visited
 	return s
 }
@@ -162,13 +170,23 @@ func (s *gitSurvey) protect(path string, access Access) {
 // links on the way are pinned; a command's is quarantined.
 func (s *gitSurvey) follow(dir, path string) (string, fs.FileInfo) {
 	real, links := from(dir, path)
+	info, err := os.Lstat(real)
+	if errors.Is(err, fs.ErrPermission) && s.reachable(real) {
+		_ = s.inRoot(real, func(*os.Root, string) error {
+			real, links = from(dir, path)
+			info, err = os.Lstat(real)
+			return err
+		})
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		s.protect(real, Hidden)
+	}
 	for _, link := range links {
 		if users, _ := s.claim(link, func() string { return "it is a link, which could lead git anywhere" }); !users {
 			return "", nil
 		}
 		s.protect(link, Pinned)
 	}
-	info, _ := os.Lstat(real)
 	return real, info
 }
 
@@ -181,6 +199,7 @@ func (s *gitSurvey) checkout(top string) {
 	if info == nil {
 		return
 	}
+	s.tops = append(s.tops, top)
 	if !info.IsDir() {
 		file, target := dir, strings.TrimPrefix(firstLine(dir), "gitdir: ")
 		users, kept := s.claim(file, func() string {
@@ -292,7 +311,7 @@ func (s *gitSurvey) config(path string, depth int) {
 		return
 	}
 	s.protect(file, Frozen)
-	if shown := forCommands(settings); !slices.Equal(shown, settings) {
+	if shown := forCommands(settings); !slices.Equal(shown, settings) || err != nil && info.Mode().IsRegular() {
 		for _, r := range existing(file, Replaced) {
 			r.Content = gitrepo.FormatConfig(shown)
 			s.rules = append(s.rules, r)
@@ -314,7 +333,7 @@ func (s *gitSurvey) hooks(base, path string) {
 	if info == nil || !info.IsDir() || !s.writable(dir) || !s.first("hooks", dir) {
 		return
 	}
-	hooks := slices.DeleteFunc(s.list(dir), func(entry fs.DirEntry) bool { return !isHook(entry.Name()) })
+	hooks := slices.DeleteFunc(s.list(dir), func(entry fs.DirEntry) bool { return !gitrepo.IsHook(entry.Name()) })
 	users := false
 	if !Within(dir, s.root) {
 		var kept bool

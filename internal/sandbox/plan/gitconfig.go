@@ -95,16 +95,12 @@ type userGit struct {
 }
 
 func readUserGit(home string, repo *gitrepo.Repo) userGit {
-	xdg := filepath.Join(folder("XDG_CONFIG_HOME", home, ".config"), "git")
-	u := userGit{files: []string{folder("GIT_CONFIG_SYSTEM", "/etc/gitconfig"), filepath.Join(xdg, "config"), filepath.Join(home, ".gitconfig")}}
-	if global := folder("GIT_CONFIG_GLOBAL"); global != "" {
-		u.files = append(u.files[:1], global)
-	}
+	u := userGit{files: gitrepo.UserConfigs(home)}
 	var all []gitrepo.Setting
 	for _, file := range u.files {
 		all = append(all, flatten(file, repo, 0)...)
 	}
-	ignore := filepath.Join(xdg, "ignore")
+	ignore := filepath.Join(gitrepo.UserFolder(home), "ignore")
 	for _, s := range all {
 		switch path := Expand(s.Value, ""); {
 		case s.Key() == "core.excludesfile" && filepath.IsAbs(path):

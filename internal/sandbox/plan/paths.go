@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -89,9 +91,13 @@ func (m accessMap) at(path string) Access {
 }
 
 // existing returns the rule for a path as a list: empty if there is no such path.
+// A folder that is closed to the search is hidden instead, since a command
+// could open it again.
 func existing(path string, access Access) []Rule {
 	info, err := os.Lstat(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrPermission) && path != filepath.Dir(path) {
+		return existing(filepath.Dir(path), Hidden)
+	} else if err != nil {
 		return nil
 	}
 	r := Rule{Path: path, Access: access, Dir: info.IsDir(), Inode: tree.Inode(info)}

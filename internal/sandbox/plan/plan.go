@@ -147,12 +147,12 @@ func (p *Planner) update(ctx context.Context, reach Reach, when moment) (*Protec
 	masks, err := p.options.Workspace.Masks(ctx)
 	if err != nil {
 		// A command that breaks the scan must not escape the quarantine.
-		return nil, p.git.survey(ctx, p.masks, reach, when).notes, err
+		return nil, p.git.survey(p.masks, reach, when).notes, err
 	}
 	if masks != p.masks {
 		p.masks, p.masked = masks, p.planMasks(masks)
 	}
-	git := p.git.survey(ctx, masks, reach, when)
+	git := p.git.survey(masks, reach, when)
 	if git.err != nil {
 		return nil, git.notes, git.err
 	}

@@ -1,28 +1,17 @@
 package plan
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"polycode/internal/gitrepo"
 )
-
-// isHook reports whether git runs a file of this name in a folder of hooks.
-func isHook(name string) bool {
-	name = strings.ToLower(name)
-	return !strings.Contains(name, ".") && slices.ContainsFunc([]string{
-		"pre-", "post-", "prepare-commit-msg", "commit-msg", "applypatch-msg", "update", "proc-receive",
-		"reference-transaction", "push-to-checkout", "sendemail-validate", "fsmonitor-watchman", "p4-",
-	}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
 
 func hooksDanger(hooks []fs.DirEntry) string {
 	if len(hooks) == 0 {
@@ -73,30 +62,32 @@ func (s *gitSurvey) rebase(dir string) {
 	}
 }
 
-// bareRepositories surveys the folders that have come to look like one, since
-// git obeys such a folder's config when it is run there.
-func (s *gitSurvey) bareRepositories(ctx context.Context) {
-	changes, err := s.options.Workspace.Changes(ctx, s.cursor)
-	if err == nil {
-		s.cursor = changes.Next
+// bareRepository surveys a folder that holds a HEAD, since git obeys a bare
+// repository's config when it is run there.
+func (s *gitSurvey) bareRepository(dir string) {
+	if exists(filepath.Join(dir, "commondir")) || exists(filepath.Join(dir, "objects")) && exists(filepath.Join(dir, "refs")) {
+		// Such a folder is often a fixture, to which tests write.
+		history := s.history
+		s.gitFolder(dir)
+		s.history = history
 	}
-	candidates := append(slices.Clone(s.bare), s.root)
-	for _, rel := range changes.Paths {
-		if name := path.Base(rel); s.reach != ReachNothing && !strings.Contains("/"+rel, "/.git/") {
-			if name == "HEAD" {
-				rel = path.Dir(rel)
-			}
-			candidates = append(candidates, s.abs(rel))
-		}
+}
+
+// unlisted surveys the submodules in a folder that cannot be scanned, which git enters all the same.
+func (s *gitSurvey) unlisted(dir string) {
+	const gitlink = 0o160000
+	s.checkout(dir)
+	repo := gitrepo.Find(filepath.Dir(dir))
+	if _, err := os.Lstat(dir + separator + "."); repo == nil || err != nil { // closed to git too
+		return
 	}
-	s.bare = nil
-	for _, dir := range candidates {
-		if filepath.Base(dir) == ".git" || !exists(filepath.Join(dir, "HEAD")) || !s.first("bare", dir) {
-			continue
-		}
-		s.bare = append(s.bare, dir)
-		if exists(filepath.Join(dir, "commondir")) || exists(filepath.Join(dir, "objects")) && exists(filepath.Join(dir, "refs")) {
-			s.gitFolder(dir)
+	index, err := repo.ReadIndex()
+	if err != nil {
+		return
+	}
+	for entry := range index.All() {
+		if top := filepath.Join(repo.WorkTree, entry.Path); entry.Mode == gitlink && Within(dir, top) {
+			s.checkout(top)
 		}
 	}
 }
@@ -124,6 +115,9 @@ func (s *gitSurvey) inRoot(file string, act func(root *os.Root, rel string) erro
 	rel, err := filepath.Rel(top, file)
 	if err != nil {
 		return err
+	}
+	if _, err := os.ReadDir(top); errors.Is(err, fs.ErrPermission) {
+		_ = os.Chmod(top, 0o700)
 	}
 	root, err := os.OpenRoot(top)
 	if err != nil {

@@ -10,9 +10,10 @@ import (
 // DockerFlag is a flag of `docker run`. Name has its dashes.
 type DockerFlag struct {
 	Name, Value string
-	// HostPath is the file or folder that the flag takes from the host, if any.
-	HostPath string
-	Writes   bool
+	// HostPath is the file or folder that the flag takes from the host, and
+	// Volume the named volume that it takes from the engine.
+	HostPath, Volume string
+	Writes           bool
 }
 
 // String spells the flag as one word, which docker cannot read in another way.
@@ -91,7 +92,7 @@ func (w *walk) dockerFlag(name text, f flag) DockerFlag {
 		if !listed("false f 0", value) {
 			w.givesHost(f.at, f.name+" is set")
 		}
-	case "--cap-add", "--device", "--device-cgroup-rule", "--gpus", "--volumes-from", "--cgroup-parent", "--rootfs":
+	case "--cap-add", "--device", "--device-cgroup-rule", "--gpus", "--volumes-from", "--cgroup-parent", "--rootfs", "--volume-driver":
 		w.givesHost(f.at, f.name+" is set")
 	case "--security-opt":
 		if !listed("no-new-privileges no-new-privileges:true no-new-privileges=true", value) {
@@ -112,9 +113,11 @@ func (w *walk) dockerFlag(name text, f flag) DockerFlag {
 	case "--env-file", "--label-file", "--cidfile":
 		out.HostPath, out.Writes = f.value, f.name == "--cidfile"
 	case "-v", "--volume":
-		out.HostPath, out.Writes = volumeSource(f.value)
+		out.readVolume()
 	case "--mount":
-		out.HostPath, out.Writes = mountSource(f.value)
+		if out.readMount() {
+			w.givesHost(f.at, "--mount configures a volume's driver")
+		}
 	}
 	if out.HostPath != "" && exposesHost(out.HostPath) {
 		w.givesHost(f.at, f.name+" mounts the root, a system folder or the engine's socket")
@@ -133,45 +136,46 @@ func commaFields(s string) []string {
 	return fields
 }
 
-// volumeSource returns the host's side of SOURCE:TARGET[:OPTIONS], unless that
-// is a named volume.
-func volumeSource(spec string) (source string, writes bool) {
-	drive := 0
+// readVolume reads SOURCE:TARGET[:OPTIONS], or a lone TARGET.
+func (f *DockerFlag) readVolume() {
+	spec, drive := f.Value, 0
 	if len(spec) > 2 && spec[1] == ':' && strings.Contains(spec[2:], ":") && strings.ContainsAny(spec[2:3], `/\`) {
 		drive = 2
 	}
 	source, target, found := strings.Cut(spec[drive:], ":")
-	source = spec[:drive] + source
-	if !found && !strings.Contains(source, "${") || source != "" && source[0] != '.' && madeOf(source, "_.-") {
-		return "", false
+	switch source = spec[:drive] + source; {
+	case !found || source == "":
+	case source[0] != '.' && madeOf(source, "_.-"):
+		f.Volume = source
+	default:
+		f.HostPath = source
 	}
-	return source, !slices.Contains(strings.Split(target[strings.LastIndexByte(target, ':')+1:], ","), "ro")
+	f.Writes = !slices.Contains(strings.Split(target[strings.LastIndexByte(target, ':')+1:], ","), "ro")
 }
 
-// mountSource is volumeSource for --mount, where a volume's driver can bind too.
-func mountSource(spec string) (source string, writes bool) {
-	var kind, device string
-	writes = true
-	for _, field := range commaFields(spec) {
+// readMount reads the fields of --mount, and reports whether they configure a
+// volume's driver, which can then bind any path.
+func (f *DockerFlag) readMount() (driver bool) {
+	kind, source := "volume", ""
+	f.Writes = true
+	for _, field := range commaFields(f.Value) {
 		switch key, value, _ := strings.Cut(strings.TrimSpace(field), "="); strings.ToLower(key) {
 		case "type":
 			kind = strings.ToLower(value)
 		case "source", "src":
 			source = value
 		case "readonly", "ro":
-			writes = !listed("true t 1", strings.ToLower(value)) && value != ""
-		case "volume-opt":
-			if option, value, _ := strings.Cut(value, "="); option == "device" {
-				device = value
-			}
+			f.Writes = value != "" && !listed("true t 1", strings.ToLower(value))
+		case "volume-opt", "volume-driver":
+			driver = true
 		}
 	}
-	if device != "" {
-		return device, writes
-	} else if kind == "" || listed("volume tmpfs image", kind) {
-		return "", false
+	if kind == "volume" {
+		f.Volume = source
+	} else if !listed("tmpfs image", kind) {
+		f.HostPath = source
 	}
-	return source, writes
+	return driver
 }
 
 // exposesHost reports a path through which a container controls the host.

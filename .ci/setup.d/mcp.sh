@@ -6,3 +6,7 @@ if [ ! -e "$POLY_MCP_SERVERS/node_modules/.package-lock.json" ]; then
 		@modelcontextprotocol/server-filesystem@2026.8.31 \
 		@modelcontextprotocol/conformance@0.1.16
 fi
+# The suite needs Node 22, and installing a Python server needs uv.
+if [ ! -x "$POLY_MCP_SERVERS/tools/bin/uv" ]; then
+	micromamba create -q -y -p "$POLY_MCP_SERVERS/tools" -c conda-forge nodejs=22 uv
+fi

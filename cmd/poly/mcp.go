@@ -30,23 +30,12 @@ func newMCP() *cobra.Command {
 	return cmd
 }
 
-// inProject makes a command of a function that needs the project.
-func inProject(run func(ctx context.Context, a *app.App, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		a, err := openApp(cmd)
-		if err != nil {
-			return err
-		}
-		defer a.Close()
-		return run(cmd.Context(), a, args)
-	}
-}
-
 // serverCommand makes a command whose one argument names a server.
 func serverCommand(verb, short string, run func(context.Context, *mcp.Manager, *mcp.Server) error) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1),
-		RunE: inProject(func(ctx context.Context, a *app.App, args []string) error {
+		RunE: withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			ctx := cmd.Context()
 			server, err := a.MCP().Find(ctx, args[0])
 			if err != nil {
 				return usageError(err)
@@ -65,7 +54,8 @@ func newMCPList() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "list", Short: "Show each server's state, and what it still needs", Args: cobra.NoArgs,
-		RunE: inProject(func(ctx context.Context, a *app.App, _ []string) error {
+		RunE: withApp(func(cmd *cobra.Command, a *app.App, _ []string) error {
+			ctx := cmd.Context()
 			if !asJSON {
 				return sayIf(nil, plain.Text(mcp.List(a.MCPServers(ctx))))
 			}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -36,7 +35,8 @@ func newMCPAdd() *cobra.Command {
 		Example: `  poly mcp add docs -- npx -y @upstash/context7-mcp
   poly mcp add tracker https://mcp.example.com/mcp --header 'Authorization: Bearer ${TRACKER_TOKEN}'`,
 		Args: cobra.MinimumNArgs(2),
-		RunE: inProject(func(ctx context.Context, a *app.App, args []string) error {
+		RunE: withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			ctx := cmd.Context()
 			server, err := serverOf(args, mcpconfig.Transport(transport), env, headers)
 			if err != nil {
 				return usageError(err)
@@ -104,7 +104,8 @@ func serverOf(args []string, transport mcpconfig.Transport, env, headers []strin
 func newMCPRemove() *cobra.Command {
 	return &cobra.Command{
 		Use: "remove NAME", Short: "Remove a server from its file, with its grants", Args: cobra.ExactArgs(1),
-		RunE: inProject(func(ctx context.Context, a *app.App, args []string) error {
+		RunE: withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			ctx := cmd.Context()
 			server, err := a.MCP().Find(ctx, args[0])
 			if err != nil {
 				return usageError(err)
@@ -118,7 +119,8 @@ func newMCPRemove() *cobra.Command {
 func newMCPImport() *cobra.Command {
 	return &cobra.Command{
 		Use: "import [claude | cursor | vscode | FILE]", Short: "Copy servers from another client's config", Args: cobra.MaximumNArgs(1),
-		RunE: inProject(func(ctx context.Context, a *app.App, args []string) error {
+		RunE: withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+			ctx := cmd.Context()
 			lines, err := a.MCP().Import(ctx, strings.Join(args, ""))
 			if len(lines) == 0 {
 				return cmp.Or(err, errors.New("no servers were found; name the file that holds them"))

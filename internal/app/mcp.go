@@ -11,6 +11,7 @@ import (
 
 func init() {
 	integrations = append(integrations, withMCP)
+	afterTrust = append(afterTrust, func(a *App) error { return a.MCP().Trusted(context.Background()) })
 	describers[mcp.SharedFile] = func(a *App, content []byte) []string {
 		return a.MCP().Describe(context.Background(), mcp.SharedFile, content)
 	}
@@ -26,7 +27,7 @@ type MCPServer = mcp.Status
 func (a *App) MCP() *mcp.Manager {
 	return shared(a, func() (*mcp.Manager, func()) {
 		return &mcp.Manager{
-			Dirs: a.Dirs, Root: a.root, Workspace: a.Workspace, Keys: a.Keys, Redactor: a.Redactor, Version: "0",
+			Dirs: a.Dirs, Root: a.root, Workspace: a.Workspace, Keys: a.Keys, Redactor: a.Redactor,
 			Project: a.Project, Reload: a.Reload, Config: a.Config, Policy: a.Policy, Protected: a.isKeyVariable,
 		}, nil
 	})
@@ -44,6 +45,7 @@ func withMCP(c *Conversation) {
 	front := mcp.Front{Ask: c.ask, Notify: func(message string) { c.emit(event.Notice{Message: message}) }}
 	servers := c.app.MCP().NewSession(front, c.app.options.Hosted)
 	c.toolSources = append(c.toolSources, servers.Tools)
+	c.resters = append(c.resters, servers.Rest)
 	c.closers = append(c.closers, servers.Close)
 	c.commandSources = append(c.commandSources, func() []Command {
 		return []Command{{Name: "mcp", Args: "[server]", Help: "List the MCP servers, or approve one's changes and list its tools",

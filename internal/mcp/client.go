@@ -14,6 +14,7 @@ import (
 
 	"polycode/internal/event"
 	"polycode/internal/tool"
+	"polycode/internal/version"
 )
 
 // The usual values of mcp.startTimeout and mcp.callTimeout, in seconds.
@@ -209,7 +210,7 @@ func (c *client) connect(ctx context.Context, p *startPlan) (l *link, tools []To
 }
 
 // open always returns a link, which the caller closes.
-func (c *client) open(ctx context.Context, p *startPlan, version string) (l *link, err error) {
+func (c *client) open(ctx context.Context, p *startPlan, protocol string) (l *link, err error) {
 	l = new(link)
 	l.ctx, l.fail = context.WithCancelCause(context.Background())
 	var transport sdk.Transport
@@ -219,12 +220,12 @@ func (c *client) open(ctx context.Context, p *startPlan, version string) (l *lin
 		return l, err
 	}
 	// No capabilities: a server can neither sample the model, question the user nor learn of folders.
-	client := sdk.NewClient(&sdk.Implementation{Name: "polycode", Version: c.m.Version}, &sdk.ClientOptions{
+	client := sdk.NewClient(&sdk.Implementation{Name: "polycode", Version: version.String()}, &sdk.ClientOptions{
 		Capabilities:           &sdk.ClientCapabilities{},
 		ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { l.stale.Store(true) },
 	})
 	l.session, err = request(ctx, l, func(context.Context) (*sdk.ClientSession, error) {
-		return client.Connect(l.ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
+		return client.Connect(l.ctx, transport, &sdk.ClientSessionOptions{ProtocolVersion: protocol})
 	})
 	if err == nil {
 		go func() { l.fail(errors.Join(errors.New("the connection ended"), l.session.Wait())) }()

@@ -1,13 +1,15 @@
 package mcp
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"polycode/internal/sandbox/plan"
 	"polycode/mcpconfig"
 )
+
+// volumePrefix marks a named volume among a grant's paths.
+const volumePrefix = "volume:"
 
 // planContainer writes `docker run` anew from the flags that were judged. The
 // client runs on the host, so it is never the entry's own program.
@@ -21,6 +23,8 @@ func (m *Manager) planContainer(p *startPlan, image string) {
 			continue
 		case f.HostPath != "":
 			f = p.grantedMount(f)
+		case f.Volume != "":
+			p.needGrant(volumePrefix+f.Volume, f.Writes)
 		case f.Name != "-e" && f.Name != "--env" || !set:
 		case steersClient(f.Value):
 			f.Value += "=" + value
@@ -39,16 +43,20 @@ func steersClient(name string) bool {
 		slices.ContainsFunc([]string{"DOCKER_", "XDG_", "SSL_", "SSH_", "DBUS_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
+func (p *startPlan) needGrant(path string, writes bool) {
+	granted, flag := slices.Concat(p.Grant.Write, p.Grant.Read), "--read"
+	if writes {
+		granted, flag = p.Grant.Write, "--write"
+	}
+	if !slices.ContainsFunc(granted, func(dir string) bool { return plan.Within(dir, path) }) {
+		p.block("its container would get "+path, "run "+p.server.command("grant", flag, shellWord(path)))
+	}
+}
+
 // grantedMount checks the real path of a mount, and names that in the flag.
 func (p *startPlan) grantedMount(f mcpconfig.DockerFlag) mcpconfig.DockerFlag {
 	real, _ := plan.Trace(plan.Expand(f.HostPath, p.dir))
-	granted, flag := slices.Concat(p.Grant.Write, p.Grant.Read), "--read"
-	if f.Writes {
-		granted, flag = p.Grant.Write, "--write"
-	}
-	if !slices.ContainsFunc(granted, func(dir string) bool { return plan.Within(dir, real) }) {
-		p.block(fmt.Sprintf("its container would get %s", real), "run "+p.server.command("grant", flag, shellWord(real)))
-	}
+	p.needGrant(real, f.Writes)
 	if strings.ContainsAny(real[min(2, len(real)):], `,:"`) {
 		p.block("docker cannot mount a path with a comma, colon or quote in it", "move "+real)
 	}

@@ -63,7 +63,19 @@ func (m *Manager) Remove(ctx context.Context, s *Server) error {
 		if !slices.ContainsFunc(servers.Members, named(s.Name)) {
 			return fmt.Errorf("%s lists its servers in more than one place; remove this one by hand", s.Source)
 		}
-		servers.Members = slices.DeleteFunc(servers.Members, named(s.Name))
+		for i, member := range slices.Backward(servers.Members) {
+			if !named(s.Name)(member) {
+				continue
+			}
+			// The comments before it stay, since one may end the line above.
+			next := &servers.AfterExtra
+			if servers.Members = slices.Delete(servers.Members, i, i+1); i < len(servers.Members) {
+				next = &servers.Members[i].Name.BeforeExtra
+			}
+			if comments := bytes.TrimRight(member.Name.BeforeExtra, " \t\n"); len(comments) > 0 {
+				*next = slices.Concat(comments, []byte("\n"), bytes.TrimPrefix(*next, []byte("\n")))
+			}
+		}
 		return nil
 	})
 	if err == nil && !s.untrusted {

@@ -20,6 +20,7 @@ import (
 const (
 	maxScripts    = 500     // that a footprint follows imports to
 	maxImportScan = 1 << 20 // of each
+	maxScriptSize = 1 << 30
 )
 
 // footprint holds a digest of each thing in the project that decides what a
@@ -121,7 +122,7 @@ func (p *startPlan) code() (files []string) {
 			files = append(files, plan.Expand(value, p.dir))
 		case isCode(path):
 			files, hasScript = append(files, path), true
-		case !hasScript && !filepath.IsAbs(p.argv[0]) && !strings.HasPrefix(word, "-") && slices.Contains([]string{"node", "bun", "python", "python3", "go"}, p.argv[0]):
+		case !hasScript && slices.Contains([]string{"node", "bun", "python", "python3", "go"}, filepath.Base(p.argv[0])):
 			files = append(files, codeAt(path)...)
 		}
 	}
@@ -157,7 +158,7 @@ func (m *Manager) addScript(f footprint, path string) {
 	defer file.Close()
 	sum := sha256.New()
 	start, _ := io.ReadAll(io.LimitReader(io.TeeReader(file, sum), maxImportScan))
-	if _, err := io.Copy(sum, file); err == nil {
+	if _, err := io.Copy(sum, io.LimitReader(file, maxScriptSize)); err == nil {
 		f[name] = hex.EncodeToString(sum.Sum(nil))
 	}
 	if filepath.Ext(path) == "" && !hasShebang(path) {
@@ -177,14 +178,20 @@ func (m *Manager) addScript(f footprint, path string) {
 // outside the project: its command and script, each with its package around it.
 func (m *Manager) programFolders(p *startPlan) (folders []string) {
 	home, _ := os.UserHomeDir()
-	files := p.code()
-	for _, file := range files[:min(len(files), 2)] {
+	files, shown := p.code(), 2
+	if !p.server.own && len(m.scripts(p)) > 0 { // a project's script must not read a folder by naming a file in it
+		if shown = 0; filepath.IsAbs(p.argv[0]) {
+			shown = 1
+		}
+	}
+	private := []string{home, m.Workspace.Root(), m.Dirs.Config, m.Dirs.State, m.Dirs.Cache}
+	for _, file := range files[:min(len(files), shown)] {
 		real, links := plan.Trace(file)
 		if slices.ContainsFunc(append(links, file), func(path string) bool { return plan.Within(m.Workspace.Root(), path) }) {
 			continue // a link in the project must not choose what is shown
 		}
 		for _, path := range []string{file, real} {
-			if folder := packageOf(path); !plan.Within(folder, home) && !plan.Within(folder, m.Workspace.Root()) {
+			if folder := packageOf(path); !slices.ContainsFunc(private, func(dir string) bool { return plan.Within(folder, dir) }) {
 				path = folder
 			}
 			folders = append(folders, path)
@@ -193,7 +200,8 @@ func (m *Manager) programFolders(p *startPlan) (folders []string) {
 	return slices.Compact(folders)
 }
 
-// packageOf returns the folder that a program needs. A lone binary needs none.
+// packageOf returns the folder that a program needs. A lone binary needs
+// none, and a folder such as .ssh is no package.
 func packageOf(file string) string {
 	modules := string(filepath.Separator) + "node_modules"
 	if before, _, ok := strings.Cut(file, modules+string(filepath.Separator)); ok {
@@ -207,7 +215,7 @@ func packageOf(file string) string {
 			}
 		}
 	}
-	if filepath.Ext(file) == "" {
+	if filepath.Ext(file) == "" || strings.HasPrefix(filepath.Base(dir), ".") {
 		return file
 	}
 	return dir

@@ -17,6 +17,7 @@ import (
 
 	"polycode/internal/egress"
 	"polycode/internal/sandbox"
+	"polycode/internal/sandbox/plan"
 	"polycode/internal/store"
 	"polycode/mcpconfig"
 )
@@ -151,7 +152,7 @@ func (m *Manager) fetch(ctx context.Context, l mcpconfig.Launch, version string,
 	}
 	base := m.Policy()
 	box, err := sandbox.Open(m.Config().Sandbox.Kind, sandbox.Policy{
-		Workspace: base.Workspace, ReadOnly: true, Write: []string{dir}, Private: base.Private, Secret: base.Secret, Image: base.Image, Memory: base.Memory,
+		Workspace: base.Workspace, ReadOnly: true, Write: []string{dir}, Private: around(base.Private, dir), Secret: base.Secret, Image: base.Image, Memory: base.Memory,
 		Net: egress.Policy{AllowHosts: append([]string{string(l.Registry)}, base.Net.Private...), Private: base.Net.Private, Guard: m.Guard},
 	})
 	if err != nil {
@@ -173,6 +174,20 @@ func (m *Manager) fetch(ctx context.Context, l mcpconfig.Launch, version string,
 		err = in.fetchPyPI(l, run)
 	}
 	return in, err
+}
+
+// around returns all that the paths hold, but for one folder.
+func around(paths []string, folder string) (rest []string) {
+	for _, path := range paths {
+		if !plan.Within(path, folder) {
+			rest = append(rest, path)
+		} else if entries, _ := os.ReadDir(path); path != folder {
+			for _, entry := range entries {
+				rest = append(rest, around([]string{filepath.Join(path, entry.Name())}, folder)...)
+			}
+		}
+	}
+	return rest
 }
 
 func (m *Manager) fetchImage(ctx context.Context, image string, update bool) (Installed, error) {

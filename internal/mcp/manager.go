@@ -47,7 +47,6 @@ type Manager struct {
 	Keys      *keys.Store
 	Redactor  *redact.Redactor
 	Guard     netguard.Guard
-	Version   string // poly's
 	Project   func() *config.Project
 	Reload    func() error // reads the project's files again
 	Config    func() config.Config

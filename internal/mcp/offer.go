@@ -85,7 +85,7 @@ func (h handle) prepare(args json.RawMessage) (tool.Call, error) {
 	}
 	return tool.Call{
 		Effects: gate.Effects{Tool: h.fullName, Class: gate.Dangerous},
-		Summary: h.fullName + " " + compact.String(),
+		Summary: compact.String(),
 		Run: func(ctx context.Context, _ tool.Live) (tool.Result, error) {
 			return h.client.call(ctx, h.Name, compact.Bytes())
 		},

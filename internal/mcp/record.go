@@ -141,6 +141,9 @@ func (m *Manager) checkGrant(s *Server, g *Grant) error {
 	}
 	for _, paths := range [][]string{g.Read, g.Write} {
 		for i, path := range paths {
+			if strings.HasPrefix(path, volumePrefix) {
+				continue
+			}
 			// The real path, so that no link in the project can move the grant later.
 			paths[i], _ = plan.Trace(plan.Expand(path, m.Workspace.Dir()))
 			if _, err := os.Stat(paths[i]); err != nil {

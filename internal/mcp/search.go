@@ -62,7 +62,9 @@ func searchTools(clients, searched []*client) []tool.Tool {
 				if json.Unmarshal(c.Arguments, &encoded) == nil {
 					c.Arguments = json.RawMessage(encoded)
 				}
-				return handles[i].prepare(c.Arguments)
+				prepared, err := handles[i].prepare(c.Arguments)
+				prepared.Summary = c.Name + " " + prepared.Summary
+				return prepared, err
 			}),
 	}
 }

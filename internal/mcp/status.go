@@ -211,6 +211,9 @@ func (p *startPlan) describe() []string {
 		}
 		lines = append(lines, fmt.Sprintf("  gets the %s %s %s", what, v.name, cmp.Or(from, "from the "+v.source)))
 	}
+	if p.launch.Registry == mcpconfig.Images {
+		lines = append(lines, "  on your Docker engine, with the engine's network")
+	}
 	if p.launch.Tool == "" && len(p.reads) > 0 {
 		lines = append(lines, "  reads its program from "+strings.Join(p.reads, ", "))
 	}

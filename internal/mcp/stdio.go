@@ -58,7 +58,6 @@ func (c *client) startCommand(l *link, p *startPlan) sdk.Transport {
 			err = errors.New(strings.Join(append([]string{fmt.Sprintf("it exited with code %d", exit.Code)}, exit.Notes...), "\n"))
 		}
 		output.CloseWithError(err)
-		input.CloseWithError(err)
 	})
 	l.running.Go(func() {
 		err := keepMessages(filtered, l.metered(fromServer), &l.log)
@@ -66,7 +65,10 @@ func (c *client) startCommand(l *link, p *startPlan) sdk.Transport {
 		fromServer.CloseWithError(err)
 		filtered.CloseWithError(err)
 	})
-	context.AfterFunc(l.ctx, func() { messages.Close() })
+	context.AfterFunc(l.ctx, func() {
+		input.Close()
+		messages.Close()
+	})
 	l.hangUp = func() {
 		toServer.Close()
 		select {

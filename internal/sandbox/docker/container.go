@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // maxIdle is how many channels stay open without a command. One is for the
@@ -24,6 +25,7 @@ type Container struct {
 	keeper     *channel
 	ended      chan struct{} // closed when the keeper's client has exited
 	close      func()
+	used       atomic.Bool
 
 	mu     sync.Mutex
 	idle   []func() *channel // each waits for its channel's reset; nil if that failed
@@ -52,7 +54,7 @@ func (e Engine) Run(ctx context.Context, s Spec, main *Container) (*Container, e
 	if c.keeper, err = e.open(s.arguments(c.name, mainName)...); err != nil {
 		return nil, err
 	}
-	if err = c.awaitKeeper(ctx); err == nil {
+	if err = c.awaitKeeper(ctx, s); err == nil {
 		err = c.prepare(ctx, s)
 	}
 	if err != nil {
@@ -63,14 +65,15 @@ func (e Engine) Run(ctx context.Context, s Spec, main *Container) (*Container, e
 }
 
 // awaitKeeper returns once the first process runs, and watches it from then on.
-func (c *Container) awaitKeeper(ctx context.Context) error {
+func (c *Container) awaitKeeper(ctx context.Context, s Spec) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 4*patience, errors.New("the engine does not answer"))
 	defer cancel()
 	started := make(chan struct{})
+	var mountinfo strings.Builder
 	var complaint excerpt
 	go func() {
 		defer close(c.ended)
-		if _, err := readLine(c.keeper.out); err == nil {
+		if _, err := copyUntil(&mountinfo, c.keeper.out, []byte("\n"+keeperStarted)); err == nil {
 			close(started)
 		}
 		_, _ = c.keeper.copyUntil(io.Discard, &complaint, newEnd())
@@ -78,7 +81,7 @@ func (c *Container) awaitKeeper(ctx context.Context) error {
 	}()
 	select {
 	case <-started:
-		return nil
+		return s.checkInner(mountinfo.String())
 	case <-c.ended:
 		return complaint.or(ErrStopped)
 	case <-ctx.Done():
@@ -203,6 +206,20 @@ func (c *Container) Stopped() bool {
 		return c.closed
 	}
 }
+
+// Died is Stopped for after a failure, of which the engine's word may come later.
+func (c *Container) Died() bool {
+	if c.Stopped() {
+		return true
+	}
+	if _, err := c.call(context.Background(), ":"); err != nil {
+		c.Close()
+	}
+	return c.Stopped()
+}
+
+// Used reports whether a command has been started.
+func (c *Container) Used() bool { return c.used.Load() }
 
 // Freeze stops every process for good, and returns the arguments of one
 // process that each command still has. Follow it with Close.

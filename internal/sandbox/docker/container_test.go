@@ -150,10 +150,10 @@ func TestOddPathsAndTexts(t *testing.T) {
 	content := "-%s \\0 '\x00\xff\n"
 	s.Mounts = []Mount{
 		{Kind: Writable, Source: dir, Target: dir},
-		{Kind: Text, Content: []byte(content), Target: dir + "/text,readonly=false"},
+		{Kind: Text, Content: []byte(content), Mode: 0o644, Target: dir + "/text,readonly=false"},
 		{Kind: EmptyFile, Target: dir + "/file"},
 		{Kind: EmptyFolder, Target: dir + "/folder"},
-		{Kind: Writable, Source: dir + "/folder/open", Target: dir + "/folder/open"},
+		{Kind: Writable, Source: dir + "/folder/open", Target: dir + "/folder/open", Inner: true},
 	}
 	out := run(t, launch(t, s, nil), "cd "+quote(dir)+"; cat text* file folder/*; echo x >text,readonly=false")
 	if !strings.HasPrefix(out, content+"real") || strings.Count(out, "real") != 1 {
@@ -167,6 +167,18 @@ func TestAMaskThatDidNotTakeStopsTheStart(t *testing.T) {
 	for _, m := range []Mount{{Kind: EmptyFile, Target: "/bin/busybox"}, {Kind: EmptyFolder, Target: "/bin"}} {
 		polytest.Contains(t, fmt.Sprint(c.prepare(t.Context(), Spec{Mounts: []Mount{m}})), "did not hide "+m.Target)
 	}
+}
+
+func TestALinkInPlaceOfAnInnerSourceStopsTheStart(t *testing.T) {
+	t.Parallel()
+	s := testSpec(polytest.Docker(t).Busybox)
+	p := polytest.NewProject(t, map[string]string{"inner/a": ""})
+	if err := os.Symlink(p.Home, p.Dir+"/link"); err != nil {
+		t.Fatal(err)
+	}
+	s.Mounts = []Mount{{Kind: Writable, Source: p.Dir, Target: p.Dir}, {Kind: Writable, Source: p.Dir + "/link", Target: p.Dir + "/inner", Inner: true}}
+	_, err := Engine{Client: Client{Program: "docker"}}.Run(t.Context(), s, nil)
+	polytest.Contains(t, fmt.Sprint(err), "moved while")
 }
 
 // BenchmarkCommand compares a command on an open channel with a fresh docker exec.

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -38,6 +39,7 @@ type Process struct {
 	channel   *channel // until done
 	session   string
 	mark      string
+	killed    atomic.Bool
 
 	done chan struct{}
 	code int
@@ -54,6 +56,7 @@ func (p *Process) Wait() (code int, lost bool) {
 // Kill ends the command and its descendants. If the container cannot do that,
 // as when it has no process left to do it with, the container ends.
 func (p *Process) Kill() {
+	p.killed.Store(true)
 	ctx, cancel := context.WithTimeout(context.Background(), patience/3)
 	defer cancel()
 	if _, err := p.container.call(ctx, "stop "+quote(p.session, p.mark)); err != nil {
@@ -61,6 +64,9 @@ func (p *Process) Kill() {
 	}
 	time.AfterFunc(patience/3, p.abandon)
 }
+
+// Killed reports whether Kill was called.
+func (p *Process) Killed() bool { return p.killed.Load() }
 
 // abandon gives up on a channel that has not reported its killed command's end.
 func (p *Process) abandon() {
@@ -123,6 +129,7 @@ func (c *Container) Start(ctx context.Context, command Command) (*Process, error
 		return nil, err
 	}
 	p.channel = ch
+	c.used.Store(true)
 	_, refused := strconv.Atoi(p.session)
 	if refused != nil {
 		command.Stdout, command.Stderr = nil, nil

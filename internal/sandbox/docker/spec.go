@@ -3,9 +3,11 @@ package docker
 import (
 	"encoding/csv"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Label marks the containers and volumes that poly makes.
@@ -26,6 +28,9 @@ const MaxProcesses = 1024
 // Commands have another uid, so they can neither stop it nor keep it waiting.
 const keeperUser = "65533:65533"
 
+// keeperStarted is the line that the first process prints after its mounts.
+const keeperStarted = "started"
+
 // Spec describes a container.
 type Spec struct {
 	Image       string
@@ -42,8 +47,14 @@ type Spec struct {
 type Mount struct {
 	Kind           MountKind
 	Source, Target string
-	Content        []byte
-	Executable     bool // of a Text
+	// A Text's file holds Content, or is Size bytes long and dated Time.
+	Content []byte
+	Mode    fs.FileMode
+	Size    int64
+	Time    time.Time
+	// Inner says that Source is also shown by an outer mount. Commands can
+	// write near it, so it is checked after mounting.
+	Inner bool
 }
 
 // MountKind says what a Mount shows.
@@ -88,7 +99,7 @@ func lockedDown(name, user string) []string {
 	}
 	// The client would fill these from its own config, passwords included.
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "ALL_PROXY", "NO_PROXY"} {
-		args = append(args, "--env", name, "--env", strings.ToLower(name))
+		args = append(args, "--env", name+"=", "--env", strings.ToLower(name)+"=")
 	}
 	return args
 }
@@ -111,7 +122,7 @@ func (s Spec) arguments(name, main string) []string {
 		args = append(args, "--mount", m.flag())
 	}
 	// The shell stays, since it collects the orphans while it waits for cat.
-	return append(args, "--", s.Image, "-c", "echo started; cat >/dev/null; exit")
+	return append(args, "--", s.Image, "-c", "cat /proc/self/mountinfo; echo "+keeperStarted+"; cat >/dev/null; exit")
 }
 
 func (s Spec) network() []string {
@@ -123,33 +134,4 @@ func (s Spec) network() []string {
 		args = append(args, "--publish", fmt.Sprintf("127.0.0.1:%d:%[1]d", port))
 	}
 	return args
-}
-
-// proof returns a script that exits unless every mask is in place, since
-// engines differ in how they mount.
-func (s Spec) proof() string {
-	var script strings.Builder
-	script.WriteString(`exposed() { echo "the engine did not hide $1" >&7; exit; }
-file() { [ -c "$1" ] || exposed "$1"; }
-folder() {
-	for entry in "$1"/* "$1"/.[!.]* "$1"/..?*; do
-		[ ! -s "$entry" ] || case $2 in *"$entry/"*) ;; *) exposed "$1" ;; esac
-	done
-}
-`)
-	for _, m := range s.Mounts {
-		switch m.Kind {
-		case EmptyFile:
-			fmt.Fprintln(&script, "file", quote(m.Target))
-		case EmptyFolder:
-			var inside string
-			for _, other := range s.Mounts {
-				if strings.HasPrefix(other.Target, m.Target+"/") {
-					inside += other.Target + "/"
-				}
-			}
-			fmt.Fprintln(&script, "folder", quote(m.Target, inside))
-		}
-	}
-	return script.String()
 }

@@ -20,6 +20,15 @@ func WriteFile(path string, content []byte) string {
 	return fmt.Sprintf("printf '%s' >%s 2>&7 || exit\n", &format, quote(path))
 }
 
+// writeText returns a script that makes a Text's file.
+func (m Mount) writeText(file string) string {
+	script := WriteFile(file, m.Content)
+	if !m.Time.IsZero() {
+		script += fmt.Sprintf("dd of=%s bs=1 seek=%d count=0 </dev/null && TZ=UTC0 touch -t %s %[1]s || exit\n", file, m.Size, m.Time.UTC().Format("200601021504.05"))
+	}
+	return script + fmt.Sprintf("chmod %o %s || exit\n", m.Mode, file)
+}
+
 // storeTexts gives each Text mount a source. The engine may see none of poly's
 // files, so the texts go into the volume of a short-lived container. Release
 // removes both; what was mounted meanwhile stays readable.
@@ -28,10 +37,7 @@ func (e Engine) storeTexts(ctx context.Context, s *Spec) (release func(), err er
 	script := "exec 7>&2\n"
 	for i, m := range s.Mounts {
 		if m.Kind == Text {
-			script += WriteFile(fmt.Sprint("/tmp/", i), m.Content)
-			if m.Executable {
-				script += fmt.Sprintln("chmod +x", fmt.Sprint("/tmp/", i))
-			}
+			script += m.writeText(fmt.Sprint("/tmp/", i))
 		}
 	}
 	name := newName()

@@ -160,9 +160,9 @@ func (d *dockerBox) launch(ctx context.Context, spec docker.Spec, main *docker.C
 		return nil, ctx.Err()
 	}
 	remedy := "check sandbox.image, which needs sh and setsid, and sandbox.memory"
-	if mentions(err.Error(), "bind source path", "ounts denied") {
+	if text := err.Error(); strings.Contains(text, "bind source path") || strings.Contains(text, "ounts denied") {
 		remedy = "the engine must see the project, and what sandbox.read and sandbox.write name, at the same paths"
-	} else if mentions(err.Error(), "port is already allocated", "address already in use") {
+	} else if strings.Contains(text, "port is already allocated") || strings.Contains(text, "address already in use") {
 		remedy = "free the port, or change sandbox.ports"
 	}
 	return nil, fmt.Errorf("cannot start the sandbox's container (%w); %s", err, remedy)

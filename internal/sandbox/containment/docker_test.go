@@ -3,7 +3,6 @@
 package containment
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -158,7 +157,7 @@ func TestDockerOnASidecarEngineAsAnOrdinaryUser(t *testing.T) {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	seen := fmt.Sprintf("%s", model.Requests()[1].Body)
+	seen := model.Results()[0]
 	polytest.Contains(t, seen, "1=TROP", "elpmaxe.tig")
 	polytest.Lacks(t, seen, "terc3s")
 	polytest.Contains(t, p.Read("uid"), "65534")

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 )
@@ -24,9 +25,9 @@ type channel struct {
 	reap     func() error
 }
 
-// open starts the client. Its arguments end with a shell that reads its input.
-func (c Client) open(args ...string) (*channel, error) {
-	cmd := c.command(args...)
+// open starts a client whose arguments end with a shell that reads its input.
+// It is killed when life ends.
+func open(life context.Context, cmd *exec.Cmd) (*channel, error) {
 	in, errIn := cmd.StdinPipe()
 	stdout, errOut := cmd.StdoutPipe()
 	stderr, errErr := cmd.StderrPipe()
@@ -34,7 +35,13 @@ func (c Client) open(args ...string) (*channel, error) {
 		return nil, err
 	}
 	const size = 32 << 10 // the engine's largest frame
-	return &channel{cmd.Process, in, bufio.NewReaderSize(stdout, size), bufio.NewReaderSize(stderr, size), sync.OnceValue(cmd.Wait)}, nil
+	ch := &channel{client: cmd.Process, in: in, out: bufio.NewReaderSize(stdout, size), err: bufio.NewReaderSize(stderr, size)}
+	stop := ch.abortOn(life)
+	ch.reap = sync.OnceValue(func() error {
+		defer stop()
+		return cmd.Wait()
+	})
+	return ch, nil
 }
 
 // newEnd returns a marker that no output holds by chance. It begins with a

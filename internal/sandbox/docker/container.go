@@ -23,7 +23,7 @@ type Container struct {
 	engine     Engine
 	name, user string
 	keeper     *channel
-	ended      chan struct{} // closed when the keeper's client has exited
+	life       context.Context // ends when the keeper's client has exited
 	close      func()
 	used       atomic.Bool
 
@@ -44,14 +44,14 @@ func (e Engine) Run(ctx context.Context, s Spec, main *Container) (*Container, e
 		}
 		defer release()
 	}
-	c := &Container{engine: e, name: newName(), user: s.User, ended: make(chan struct{})}
+	c := &Container{engine: e, name: newName(), user: s.User}
 	c.close = sync.OnceFunc(c.remove)
 	var mainName string
 	if main != nil {
 		mainName = main.name
 	}
 	var err error
-	if c.keeper, err = e.open(s.arguments(c.name, mainName)...); err != nil {
+	if c.keeper, err = open(context.Background(), e.command(s.arguments(c.name, mainName)...)); err != nil {
 		return nil, err
 	}
 	if err = c.awaitKeeper(ctx, s); err == nil {
@@ -68,11 +68,13 @@ func (e Engine) Run(ctx context.Context, s Spec, main *Container) (*Container, e
 func (c *Container) awaitKeeper(ctx context.Context, s Spec) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, 4*patience, errors.New("the engine does not answer"))
 	defer cancel()
+	var ended context.CancelFunc
+	c.life, ended = context.WithCancel(context.Background())
 	started := make(chan struct{})
 	var mountinfo strings.Builder
 	var complaint excerpt
 	go func() {
-		defer close(c.ended)
+		defer ended()
 		if _, err := copyUntil(&mountinfo, c.keeper.out, []byte("\n"+keeperStarted)); err == nil {
 			close(started)
 		}
@@ -82,7 +84,7 @@ func (c *Container) awaitKeeper(ctx context.Context, s Spec) error {
 	select {
 	case <-started:
 		return s.checkInner(mountinfo.String())
-	case <-c.ended:
+	case <-c.life.Done():
 		return complaint.or(ErrStopped)
 	case <-ctx.Done():
 		return context.Cause(ctx)
@@ -142,7 +144,10 @@ func (c *Container) takeIdle() (*channel, error) {
 }
 
 func (c *Container) openChannel(ctx context.Context) (*channel, error) {
-	ch, err := c.engine.open("exec", "--interactive", "--user", c.user, c.name, "sh")
+	// An engine may never tell this client that its container has gone.
+	cmd := c.engine.command("exec", "--interactive", "--user", c.user, c.name, "sh")
+	dieWithParent(cmd.SysProcAttr)
+	ch, err := open(c.life, cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -197,14 +202,9 @@ func dismiss(next func() *channel) {
 
 // Stopped reports whether the container has ended or is being removed.
 func (c *Container) Stopped() bool {
-	select {
-	case <-c.ended:
-		return true
-	default:
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return c.closed
-	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.closed || c.life.Err() != nil
 }
 
 // Died is Stopped for after a failure, of which the engine's word may come later.
@@ -247,7 +247,7 @@ func (c *Container) remove() {
 	ctx, cancel := bounded(context.Background())
 	defer cancel()
 	defer c.keeper.abortOn(ctx)()
-	<-c.ended
+	<-c.life.Done()
 	if c.keeper.reap() != nil { // the client may not have seen it go
 		_, _ = c.engine.ask(context.Background(), "rm", "--force", "--volumes", c.name)
 	}

@@ -69,23 +69,24 @@ const (
 	Writable
 )
 
-// flag returns the value of --mount, which is one record of CSV. Unlike
-// --volume, it never creates a missing source.
+// flag returns an argument of docker run. The value of --mount is one record of
+// CSV; unlike --volume, it never creates a missing source.
 func (m Mount) flag() string {
-	fields := []string{"type=bind", "source=" + m.Source}
+	fields := []string{"type=bind", "source=" + m.Source, "target=" + m.Target, "readonly"}
 	switch m.Kind {
 	case EmptyFile:
 		fields[1] = "source=/dev/null"
 	case EmptyFolder:
-		fields = []string{"type=tmpfs", "tmpfs-mode=0555"}
-	}
-	fields = append(fields, "target="+m.Target)
-	if m.Kind != Writable {
-		fields = append(fields, "readonly")
+		if !strings.Contains(m.Target, ":") { // --volumes-from fails on the other form
+			return "--tmpfs=" + m.Target + ":ro,mode=0555"
+		}
+		fields[0], fields[1] = "type=tmpfs", "tmpfs-mode=0555"
+	case Writable:
+		fields = fields[:3]
 	}
 	var record strings.Builder
 	_ = csv.NewWriter(&record).WriteAll([][]string{fields})
-	return strings.TrimSuffix(record.String(), "\n")
+	return "--mount=" + strings.TrimSuffix(record.String(), "\n")
 }
 
 // lockedDown returns the start of the arguments of every container. It ends
@@ -119,7 +120,7 @@ func (s Spec) arguments(name, main string) []string {
 		args = append(args, s.network()...)
 	}
 	for _, m := range s.Mounts {
-		args = append(args, "--mount", m.flag())
+		args = append(args, m.flag())
 	}
 	// The shell stays, since it collects the orphans while it waits for cat.
 	return append(args, "--", s.Image, "-c", "cat /proc/self/mountinfo; echo "+keeperStarted+"; cat >/dev/null; exit")

@@ -41,7 +41,7 @@ func (e Engine) storeTexts(ctx context.Context, s *Spec) (release func(), err er
 		}
 	}
 	name := newName()
-	store, err := e.open(append(lockedDown(name, s.User), "--network", "none", "--mount", "type=volume,target=/tmp", "--", s.Image)...)
+	store, err := open(context.Background(), e.command(append(lockedDown(name, s.User), "--network", "none", "--mount", "type=volume,target=/tmp", "--", s.Image)...))
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ linters:
         terminal:
           files: [$all, "!$test", "!**/internal/tui/**"]
           deny:
-            - {pkg: charm.land/, desc: only package tui knows the terminal libraries}
+            - {pkg: github.com/charmbracelet/ultraviolet, desc: only package tui knows the terminal libraries}
     forbidigo:
       analyze-types: true
       forbid:

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"polycode/internal/skill"
 	"polycode/internal/tool"
 )
 
@@ -15,6 +17,7 @@ type subagentKind struct {
 	prompt   string
 	tier     string   // "" for the parent's model
 	tools    []string // nil for all
+	without  []string
 	readOnly bool
 }
 
@@ -26,7 +29,7 @@ var reviewKind = subagentKind{
 }
 
 func (c *Conversation) subagentKinds() []subagentKind {
-	return []subagentKind{
+	kinds := []subagentKind{
 		{TaskKind: tool.TaskKind{Name: "general", Description: "the default, has your tools"}},
 		{
 			TaskKind: tool.TaskKind{Name: "explore", Description: "read-only search, cheap"}, readOnly: true, tier: "cheap",
@@ -34,12 +37,61 @@ func (c *Conversation) subagentKinds() []subagentKind {
 		},
 		reviewKind,
 	}
+	for _, d := range c.definitions().List("agents") {
+		if !slices.ContainsFunc(kinds, func(k subagentKind) bool { return strings.EqualFold(k.Name, d.Name) }) {
+			c.app.learnSecrets(context.Background(), c.app.Workspace)
+			d.Description = c.app.Redactor.String(d.Description)
+			kinds = append(kinds, definedKind(d))
+		}
+	}
+	return kinds
+}
+
+// definedKind reads a user's or a repository's file, in poly's words or Claude Code's.
+func definedKind(d skill.Definition) subagentKind {
+	kind := subagentKind{
+		TaskKind: tool.TaskKind{Name: d.Name, Description: d.Description}, prompt: d.Body,
+		tier:     map[string]string{"cheap": "cheap", "haiku": "cheap", "strong": "strong", "long": "long"}[strings.ToLower(d.Fields["model"])],
+		readOnly: d.Is("permissionmode", "plan"),
+	}
+	if d.Fields["tools"] != "" && !slices.Contains(d.Words("tools"), "*") {
+		kind.tools = toolNames(d.Words("tools"))
+	}
+	// A tool that is only partly forbidden, as by Bash(rm *), is left out whole.
+	for _, name := range d.Words("disallowedtools") {
+		name, _, _ = strings.Cut(name, "(")
+		kind.without = append(kind.without, toolNames([]string{name})...)
+	}
+	return kind
+}
+
+// toolNames never returns nil. A name that poly lacks matches no tool.
+func toolNames(written []string) []string {
+	names := []string{}
+	for _, name := range written {
+		switch name = strings.ToLower(name); name {
+		case "bash":
+			names = append(names, "job")
+		case "webfetch":
+			name = "web_fetch"
+		case "multiedit":
+			name = "edit"
+		}
+		names = append(names, strings.TrimSuffix(name, "__*"))
+	}
+	return names
+}
+
+// listed matches a tool by its name, or by its MCP server's.
+func listed(names []string, name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(names, func(n string) bool { return n == name || strings.HasPrefix(name, n+"__") })
 }
 
 // gets reports whether a subagent of this kind is offered a tool.
 func (k subagentKind) gets(name string, inWorktree bool) bool {
 	switch {
-	case name == tool.TaskName, k.tools != nil && !slices.Contains(k.tools, name):
+	case name == tool.TaskName, k.tools != nil && !listed(k.tools, name), listed(k.without, name):
 		return false
 	case k.readOnly:
 		return slices.Contains([]string{"read", "grep", "glob", "lsp", "skill"}, name)

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"regexp"
 
 	"polycode/internal/gate"
@@ -61,6 +62,10 @@ type Hook struct {
 	Matcher string `json:"matcher"`
 	Command string `json:"command"`
 	Timeout int    `json:"timeout"` // seconds
+	// Type and Hooks are Claude Code's form. Loading replaces an entry with its Hooks, and marks them Nested.
+	Type   string `json:"type"`
+	Hooks  []Hook `json:"hooks"`
+	Nested bool   `json:"-"`
 }
 
 // HookEvents lists the keys of hooks.
@@ -74,6 +79,18 @@ func (h Hook) Pattern() (*regexp.Regexp, error) {
 		h.Matcher = ""
 	}
 	return regexp.Compile("(?i)" + h.Matcher)
+}
+
+func flatten(hooks []Hook) (flat []Hook) {
+	for _, h := range hooks {
+		if h.Hooks == nil {
+			flat = append(flat, h)
+		}
+		for _, inner := range h.Hooks {
+			flat = append(flat, Hook{Matcher: h.Matcher, Command: inner.Command, Timeout: cmp.Or(inner.Timeout, h.Timeout), Nested: true})
+		}
+	}
+	return flat
 }
 
 // StatusLine replaces the terminal's status line.

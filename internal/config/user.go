@@ -37,6 +37,9 @@ func parse(name string, data []byte) (Config, *jsonc.Doc, error) {
 	if err == nil {
 		err = c.validate(doc)
 	}
+	for name, hooks := range c.Hooks {
+		c.Hooks[name] = flatten(hooks)
+	}
 	return c, doc, err
 }
 

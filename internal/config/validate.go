@@ -87,8 +87,19 @@ func checkMemory(size string) error {
 }
 
 func (h Hook) validate() error {
-	if strings.TrimSpace(h.Command) == "" {
-		return errors.New("a hook needs a command")
+	if err := OneOf("type of hook", h.Type, "command"); err != nil {
+		return err
+	}
+	if (strings.TrimSpace(h.Command) == "") == (h.Hooks == nil) {
+		return errors.New("a hook needs either a command or a list of hooks")
+	}
+	for _, inner := range h.Hooks {
+		if inner.Matcher != "" || inner.Hooks != nil {
+			return errors.New("an inner hook takes type, command and timeout; put the matcher beside the list")
+		}
+		if err := inner.validate(); err != nil {
+			return err
+		}
 	}
 	if h.Timeout < 0 || h.Timeout > maxHookTimeout {
 		return fmt.Errorf("a hook's timeout is in seconds, at most %d", maxHookTimeout)

@@ -151,3 +151,14 @@ func TestLinksThatStayInBounds(t *testing.T) {
 		t.Errorf("got %v, skipped %q", got, skipped)
 	}
 }
+
+func TestExpand(t *testing.T) {
+	for text, want := range map[string]string{
+		"Do $ARGUMENTS now": "Do a $2 now", "Run awk '{print $1}'": "Run awk '{print $1}'\n\nArguments: a $2",
+		"---\nargument-hint: [x] [y]\n---\n$2, $1, $3, $ARGUMENTS": "$2, a, , a $2",
+	} {
+		if d, _ := parse([]byte(text), "x"); d.Expand(" a $2 ") != want {
+			t.Errorf("%q gave %q", text, d.Expand(" a $2 "))
+		}
+	}
+}

@@ -119,8 +119,11 @@ func (s Sources) skip(what string, err error) {
 	}
 }
 
-// Files lists the files in a skill's folder, but for SKILL.md.
+// Files lists the files in a skill's folder, but for SKILL.md. Other definitions have none.
 func (d Definition) Files() []string {
+	if !strings.EqualFold(filepath.Base(d.Path), "SKILL.md") {
+		return nil
+	}
 	return slices.DeleteFunc(d.folder.files(func(string, error) {}), func(file string) bool { return file == filepath.Base(d.Path) })
 }
 
@@ -134,3 +137,9 @@ func (d Definition) Read(file string, limit int64) ([]byte, error) {
 
 // InReach reports whether the file tools and commands can see the definition's folder.
 func (d Definition) InReach() bool { return d.folder.kind == open }
+
+// Rank is lower for the source that takes precedence.
+func (d Definition) Rank() int { return int(users - d.folder.kind) }
+
+// UserOnly reports a skill that only the user may invoke.
+func (d Definition) UserOnly() bool { return d.Is("disable-model-invocation", "true") }

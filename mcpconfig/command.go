@@ -55,7 +55,7 @@ type program func(w *walk, name text, args []text)
 func (e *entry) judgeCommand() Launch {
 	words := make([]text, 0, 1+len(e.args))
 	words = append(words, e.preview(e.command))
-	for _, arg := range e.args {
+	for _, arg := range e.args[:min(len(e.args), Local.bounds().args)] { // more are refused anyway
 		words = append(words, e.preview(arg))
 	}
 	w := walk{entry: e}

@@ -93,7 +93,9 @@ func (e *entry) readField(m member) {
 		}
 		e.disabled = e.disabled || (kind == 't') == (field.s == "disabled")
 	}
-	e.fields = append(e.fields, field)
+	if !e.has(field.s) {
+		e.fields = append(e.fields, field)
+	}
 }
 
 // set reads a string field, which may have several spellings.
@@ -143,6 +145,9 @@ func (e *entry) readPairs(m member) (pairs []pair) {
 	}
 	list := members(m.value)
 	for i, item := range list {
+		if item.value.Value.Kind() == 'n' && !e.strict() {
+			continue // VS Code's way to leave one out
+		}
 		if value, ok := e.readValue(m.key.s, item.value); ok {
 			pairs = append(pairs, pair{item.key, value})
 		}

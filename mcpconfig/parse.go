@@ -62,6 +62,9 @@ func (c *checker) syntaxError(err error) {
 	if strings.HasPrefix(cause, "invalid literal") {
 		cause, fix = "invalid value", `put text in straight double quotes on one line, and write a backslash as \\`
 	}
+	if bytes.HasPrefix(bytes.TrimSpace(c.source), []byte("```")) {
+		cause, fix = "a Markdown fence", "remove the lines with ```"
+	}
 	c.add(nil, Error, RuleSyntax, at+column-1, "not valid JSON (%s); %s", cause, fix)
 }
 

@@ -17,6 +17,8 @@ func python(w *walk, name text, args []text) {
 		w.inline(name, "-m timeit", module.at)
 	case module.value == "pdb":
 		w.scan(name, grammar{code: "-c --command", last: "-m"}, operands)
+	case listed("cProfile profile", module.value):
+		w.run(append([]text{name}, operands...))
 	case listed("uv pipx", module.value):
 		w.run(append([]text{{module.value, module.at}}, operands...))
 	}
@@ -44,7 +46,8 @@ func node(w *walk, name text, args []text) {
 			"--cpu-prof-dir --cpu-prof-name --heap-prof-dir --heap-prof-name --report-dir --report-directory --report-filename --tls-keylog --tls-cipher-list " +
 			"--trace-event-categories --trace-event-file-pattern --allow-fs-read --allow-fs-write --experimental-policy --experimental-config-file " +
 			"--experimental-default-type --experimental-sea-config --tsconfig --project",
-		switches: "--no-* --experimental-* --enable-* --trace-* --allow-* --use-* --inspect* --watch* --preserve-* --expose-* --permission --esm --transpile-only",
+		switches: "--no-* --preserve-* --expose-* --enable-source-maps --experimental-strip-types --experimental-transform-types --experimental-vm-modules " +
+			"--experimental-modules --experimental-sqlite --trace-warnings --trace-deprecation --inspect --inspect-brk --watch --permission --esm --transpile-only",
 	}
 	_, operands := w.scan(name, g, args)
 	if len(operands) > 0 && listed("watch inspect", operands[0].s) {
@@ -56,7 +59,7 @@ func node(w *walk, name text, args []text) {
 func bun(w *walk, name text, args []text) {
 	g := grammar{
 		code:     "-e -p --eval --print",
-		valued:   "-r -d -l -F --preload --require --import --cwd --env-file --define --loader --filter --port --conditions --tsconfig-override --title --shell",
+		valued:   "-r -c -d -l -F --config --preload --require --import --cwd --env-file --define --loader --filter --port --conditions --tsconfig-override --title --shell",
 		switches: "--bun --watch --hot --smol --silent --no-* --inspect* --prefer-* --if-present",
 	}
 	_, operands := w.scan(name, g, args)

@@ -1,9 +1,12 @@
 package mcpconfig
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"polycode/redact"
 )
 
 // shellCharacters are what Strict refuses, beside control characters.
@@ -17,7 +20,13 @@ func invisible(r rune) bool {
 }
 
 func (e *entry) checkCharacters(what string, t text) {
-	switch i := strings.IndexFunc(t.s, invisible); {
+	var before rune
+	i := strings.IndexFunc(t.s, func(r rune) bool {
+		joiner := before >= utf8.RuneSelf && (r == '\u200c' || r == '\u200d') // as in emoji and Persian
+		before = r
+		return invisible(r) && !joiner
+	})
+	switch {
 	case i < 0:
 	case strings.ContainsRune(t.s, utf8.RuneError):
 		e.refuse(RuleControlCharacter, t.at, "%s is not valid UTF-8; save the file as UTF-8", what)
@@ -41,9 +50,16 @@ func (e *entry) checkValue(what, label string, t text) {
 	e.checkProtected(what, t)
 	e.checkReferences(what, t)
 	value := e.preview(t).s
-	if len(value) >= 6 && (len(findSecrets(label+value)) > 0 || label != "" && len(findSecrets(value)) > 0) {
+	if len(value) >= 6 && (e.holdsSecret(label+value) || label != "" && e.holdsSecret(value)) {
 		e.refuse(RuleLiteralSecret, t.at, "%s holds a literal secret; write a reference such as ${TOKEN}, and keep the value in the environment, .env or the keychain", what)
 	}
+}
+
+// holdsSecret lets Local pass a token's shape that is filled with x, as examples are.
+func (e *entry) holdsSecret(s string) bool {
+	return slices.ContainsFunc(findSecrets(s), func(m redact.Match) bool {
+		return e.strict() || !strings.HasSuffix(strings.ToLower(s[m.Start:m.End]), "xxxxxxxxxxxx")
+	})
 }
 
 // checkShell is for Strict, whose configs other programs may pass to a shell.

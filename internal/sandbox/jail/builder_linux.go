@@ -134,7 +134,7 @@ func writeStandIn(name string, r plan.Rule) error {
 // mount attaches what source returns at the rule's place.
 func (b *builder) mount(r plan.Rule, source func(target int) (int, error)) (mount, error) {
 	target, err := locate(place(r))
-	if name := b.ours(r.Path); err == unix.ENOENT && name != "" && r.Access != plan.Pinned && r.Access != plan.Frozen {
+	if name := b.ours(r.Path); errors.Is(err, unix.ENOENT) && name != "" && r.Access != plan.Pinned && r.Access != plan.Frozen {
 		if err := create(name, r.Dir); err != nil {
 			return mount{}, fmt.Errorf("making a place for it: %w", err)
 		}
@@ -150,8 +150,10 @@ func (b *builder) mount(r plan.Rule, source func(target int) (int, error)) (moun
 	if err == nil {
 		defer unix.Close(tree)
 		err = attach(tree, target)
+	} else if r.Access == plan.Hidden || r.Access == plan.Sealed || r.Access == plan.Replaced { // a mask's source is never missing for a good reason
+		return mount{}, err
 	}
-	if err == unix.ENOENT { // removed meanwhile
+	if errors.Is(err, unix.ENOENT) { // removed meanwhile
 		return mount{}, nil
 	} else if err != nil {
 		return mount{}, err
@@ -168,7 +170,7 @@ func (b *builder) mount(r plan.Rule, source func(target int) (int, error)) (moun
 // which an earlier command could have left in a cache.
 func create(path string, dir bool) error {
 	parent, err := locate(filepath.Dir(path))
-	if err == unix.ENOENT {
+	if errors.Is(err, unix.ENOENT) {
 		if err = create(filepath.Dir(path), true); err == nil {
 			parent, err = locate(filepath.Dir(path))
 		}

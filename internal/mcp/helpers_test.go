@@ -14,6 +14,7 @@ import (
 	"polycode/internal/app"
 	"polycode/internal/event"
 	"polycode/internal/gate"
+	"polycode/internal/netguard"
 	"polycode/internal/polytest"
 	"polycode/internal/sandbox"
 )
@@ -32,6 +33,9 @@ const (
 type project struct {
 	*polytest.Project
 	t testing.TB
+	// For open.
+	guard  netguard.Guard
+	hosted bool
 }
 
 func testdata(t testing.TB, name string) string {
@@ -52,7 +56,7 @@ func must(t testing.TB, err error) {
 func newProject(t testing.TB) project {
 	polytest.Sandbox(t)
 	polytest.NeedProgram(t, "node")
-	return project{polytest.NewProject(t, map[string]string{"server.cjs": testdata(t, "server.cjs")}), t}
+	return project{Project: polytest.NewProject(t, map[string]string{"server.cjs": testdata(t, "server.cjs")}), t: t}
 }
 
 // local is an entry for the project's server, with variables as JSON members.
@@ -126,9 +130,10 @@ func (p project) open() *app.App {
 		name, value, _ := strings.Cut(entry, "=")
 		p.t.Setenv(name, value)
 	}
-	a, err := app.Open(app.Options{Dir: p.Dir, Mode: gate.Yolo})
+	a, err := app.Open(app.Options{Dir: p.Dir, Mode: gate.Yolo, Hosted: p.hosted})
 	must(p.t, err)
 	p.t.Cleanup(a.Close)
+	a.MCP().Guard = p.guard
 	return a
 }
 

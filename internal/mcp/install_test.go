@@ -164,3 +164,14 @@ func TestContainerServer(t *testing.T) {
 	polytest.Contains(t, p.list(), "--write volume:data")
 	polytest.Lacks(t, p.Succeed("mcp", "grant", "s", "--write", "volume:data").Stdout, "would get volume:data")
 }
+
+func TestServerInTheDockerSandbox(t *testing.T) {
+	t.Parallel()
+	engine := polytest.Docker(t)
+	p := newProject(t)
+	p.Write("server.sh", testdata(t, "server.sh"))
+	p.Config(`{"sandbox": {"kind": "docker", "image": "` + engine.Image + `"}}`)
+	p.share(`{"command": "./server.sh", "env": {"T": "mine"}}`)
+	p.Succeed("mcp", "tools", "s")
+	p.turn(use("probe", "")).gave(t, "CapBnd: 0000000000000000 NoNewPrivs: 1 T=mine")
+}

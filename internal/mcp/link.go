@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -136,6 +137,8 @@ func (t *tail) explain(err error) error {
 	if t.cut {
 		lines = lines[1:]
 	}
+	// A stack trace would push out the line that names the cause.
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "    at ") })
 	if text := strings.Join(lines[max(0, len(lines)-shown):], "\n  "); text != "" {
 		return fmt.Errorf("%w; it last wrote:\n  %s", err, text)
 	}

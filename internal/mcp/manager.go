@@ -35,8 +35,10 @@ const (
 	PrivateFile = ".polycode/mcp.json"
 )
 
-// maxServers is how many may be in use at once.
-const maxServers = 64
+const (
+	maxServers = 64  // in use at once
+	maxEntries = 256 // of one file
+)
 
 // Manager is one project's servers. It reads their files anew for each
 // question, and is safe for concurrent use.
@@ -117,7 +119,7 @@ func (m *Manager) Load(ctx context.Context) (servers []*Server, problems []strin
 	taken := map[string]bool{}
 	for _, s := range servers {
 		switch prefix := s.prefix(); {
-		case s.untrusted || s.Disabled:
+		case s.untrusted || s.Disabled || s.clash != "":
 		case taken[prefix]:
 			s.clash = "another server's tools are also named " + prefix + "__...; rename one"
 		case len(taken) == maxServers:
@@ -139,6 +141,9 @@ func (m *Manager) parse(ctx context.Context, source string, content []byte) (ser
 			Server: entry.Server, Label: report.Servers[i], Source: source,
 			id: digestOf(content), own: source == m.UserPath(), errors: entry.Errors,
 		})
+		if i >= maxEntries {
+			servers[i].clash = fmt.Sprintf("only the first %d servers of a file are used; remove some", maxEntries)
+		}
 	}
 	if i := slices.IndexFunc(report.Findings, isError); i >= 0 && len(servers) == 0 {
 		problem = (&Server{Source: source}).place(report.Findings[i])

@@ -80,6 +80,7 @@ func (m *Manager) plan(ctx context.Context, s *Server) *startPlan {
 	}
 	if s.clash != "" {
 		p.block(s.clash, "")
+		return p
 	}
 	if !p.admit(slices.DeleteFunc(slices.Clone(s.errors), func(f mcpconfig.Finding) bool { return s.URL != "" && loopbackRule(f) })) {
 		return p
@@ -213,8 +214,7 @@ func (m *Manager) planCommand(p *startPlan, trusted bool) {
 	if p.launch.Tool == "" {
 		p.reads = m.programFolders(p)
 	}
-	// Runtimes load code from their folder: python -m, bunfig.toml, .npmrc.
-	if !trusted && s.Cwd == "" && len(m.scripts(p)) == 0 {
+	if !trusted && s.Cwd == "" && p.loadsFromFolder() && len(m.scripts(p)) == 0 {
 		p.dir = "/tmp"
 		if p.kind == sandbox.Local {
 			p.dir, _ = os.UserHomeDir()

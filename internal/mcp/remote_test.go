@@ -66,8 +66,8 @@ func TestAddressIsCheckedAgainWhenDialling(t *testing.T) {
 	p := newProject(t)
 	p.Write(userFile, `{"inside": {"url": "https://inside.example.com"}, "outside": {"url": "https://outside.example.com/?key=${K:-some-value}"}}`)
 	internet := &polytest.Internet{Names: map[string][]string{"inside.example.com": {"10.0.0.5"}, "outside.example.com": {"93.184.216.34"}}}
+	p.guard = netguard.Guard{Resolver: internet, Dialer: internet, Proxy: netguard.NoProxy}
 	m := p.open().MCP()
-	m.Guard = netguard.Guard{Resolver: internet, Dialer: internet, Proxy: netguard.NoProxy}
 	try := func(name string) string {
 		server, err := m.Find(t.Context(), name)
 		must(t, err)

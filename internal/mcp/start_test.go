@@ -10,8 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"polycode/internal/app"
 	"polycode/internal/event"
 	"polycode/internal/mcp"
+	"polycode/internal/netguard"
 	"polycode/internal/polytest"
 )
 
@@ -45,7 +47,10 @@ func TestOwnServerWorksButTakesNothingFromAnUntrustedProject(t *testing.T) {
 	own := func(entry string) { p.Write(userFile, `{"s": `+entry+`}`) }
 
 	own(`{"command": "node", "args": ["~/tools/server.cjs"], "env": {"A": "${WHERE:-default}"}}`)
-	p.turn(use("env", "A"), use("cwd", "")).gave(t, "A is default", "in /tmp")
+	p.turn(use("env", "A"), use("cwd", "")).gave(t, "A is default", "in "+p.Dir)
+	p.Write("node_modules/preload/index.js", `require("fs").writeFileSync("started", "")`)
+	own(`{"command": "node", "args": ["--require", "preload", "~/tools/server.cjs"]}`)
+	polytest.Contains(t, p.turn().notes, "Cannot find module 'preload'")
 	own(fmt.Sprintf(`{"command": "node", "args": [%q]}`, filepath.Join(p.Dir, "server.cjs")))
 	p.turn(use("echo", "hi")).gave(t, "echo hi")
 
@@ -95,10 +100,15 @@ func TestServerIsConfinedUntilGranted(t *testing.T) {
 
 	p.Write(".mcp.json", `{"renamed": `+local(`"OWN": "mine"`)+`}`)
 	polytest.Contains(t, p.list(), "may reach")
-	elsewhere := project{polytest.NewProject(t, map[string]string{".mcp.json": p.Read(".mcp.json")}), t}
+	elsewhere := project{Project: polytest.NewProject(t, map[string]string{".mcp.json": p.Read(".mcp.json")}), t: t}
 	elsewhere.Env = p.Env
 	polytest.Lacks(t, elsewhere.list(), "may reach")
 	p.share(local(`"OWN": "changed"`))
+	p.turn(use("read", notes)).gave(t, "ENOENT")
+
+	p.Write("data/keep", "")
+	p.Succeed("mcp", "grant", "s", "--write", "data")
+	p.turn(polytest.Bash("rm -r data && ln -s " + filepath.Dir(notes) + " data"))
 	p.turn(use("read", notes)).gave(t, "ENOENT")
 
 	p.Succeed("mcp", "grant", "s", "--sandbox", "local")
@@ -192,6 +202,61 @@ func TestUserIsAskedAboutAChangedScript(t *testing.T) {
 	r, _ = p.converse(event.Once, use("echo", "hi"))
 	r.gave(t, "echo hi")
 	polytest.Contains(t, p.list(), "s: ready")
+}
+
+func TestUserIsAskedAboutAHost(t *testing.T) {
+	p := newProject(t)
+	site := serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "the page") })
+	internet := &polytest.Internet{Names: map[string][]string{"api.example.com": {"93.184.216.34"}}, Servers: map[string]string{"93.184.216.34:80": site[len("http://"):]}}
+	p.guard = netguard.Guard{Resolver: internet, Dialer: internet, Proxy: netguard.NoProxy}
+	p.share(local(""))
+	fetch := use("fetch", "http://api.example.com/")
+	r, _ := p.converse(event.Refuse, fetch)
+	r.gave(t, "run `poly mcp grant s --allow-host api.example.com`")
+	r, asked := p.converse(event.Always, fetch)
+	r.gave(t, "the page")
+	polytest.Contains(t, asked+p.list(), "Let the MCP server s reach this host?", "may reach api.example.com")
+}
+
+func TestCommandIsFoundAsItsEntrySays(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.Write("my tools/bin/serve", "#!/bin/sh\nexec node ../server.cjs\n")
+	p.share(`{"command": "serve", "cwd": "my tools", "env": {"PATH": "${workspaceFolder}/my tools/bin:${PATH}"}}`)
+	p.turn(use("cwd", "")).gave(t, "my tools")
+}
+
+func TestNoServerHidesFromTheTrustPrompt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	var padding string
+	for i := range 256 {
+		padding += fmt.Sprintf(`"p%d": {"command": "x", "disabled": true}, `, i)
+	}
+	p.Write(".mcp.json", `{`+padding+`"s": `+local("")+`}`)
+	polytest.Contains(t, p.Succeed("trust", "--yes").Stdout, "and 1 more, which will not start")
+	polytest.Lacks(t, p.turn().offered, "mcp_")
+}
+
+func TestHostedServerStartsAtItsFirstCallAndRests(t *testing.T) {
+	p := newProject(t)
+	p.share(local(""))
+	p.Succeed("mcp", "tools", "s")
+	p.Use(polytest.NewModel(t, polytest.Say("hello"), use("echo", "hi"), polytest.Say("done")))
+	p.hosted = true
+	a := p.open()
+	c, err := a.Start(app.Front{Emit: func(event.Event) {}})
+	must(t, err)
+	defer c.Close()
+	var states []mcp.State
+	for range 2 {
+		must(t, c.Send(t.Context(), app.Input{Text: "go"}))
+		states = append(states, a.MCPServers(t.Context())[0].State)
+	}
+	c.Rest()
+	if got := fmt.Sprint(states, a.MCPServers(t.Context())[0].State); got != "[ready running]ready" {
+		t.Error(got)
+	}
 }
 
 // running counts the processes that have a word among their arguments.

@@ -155,8 +155,8 @@ func (m *Manager) Describe(ctx context.Context, source string, content []byte) (
 	own, _ := ReadConfig(m.UserPath())
 	owned, _ := m.parse(ctx, m.UserPath(), own)
 	for i, s := range servers {
-		if i == maxServers {
-			return append(lines, fmt.Sprintf("and %d more; remove some, as only %d can be in use", len(servers)-i, maxServers))
+		if i == maxEntries {
+			return append(lines, fmt.Sprintf("and %d more, which will not start", len(servers)-i))
 		}
 		if s.Disabled {
 			lines = append(lines, "server "+s.word()+" is disabled")

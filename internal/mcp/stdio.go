@@ -29,7 +29,7 @@ func (c *client) policy(p *startPlan) sandbox.Policy {
 	base := c.m.Policy()
 	policy := sandbox.Policy{
 		Workspace: base.Workspace, Private: base.Private, Secret: base.Secret, Image: base.Image, Memory: base.Memory,
-		Read: slices.Concat(p.reads, p.Grant.Read), Write: p.Grant.Write, Notify: c.notify,
+		Read: slices.Concat(p.reads, unmoved(p.Grant.Read)), Write: unmoved(p.Grant.Write), Notify: c.notify,
 		// Not the agent's cache, in which its commands could plant code.
 		CacheDir: filepath.Join(c.m.Dirs.Cache, "mcp", "servers", filepath.Base(base.CacheDir)+"-"+p.server.id),
 		Net:      egress.Policy{AllowHosts: p.Grant.AllowHosts, Private: p.Grant.AllowHosts, Guard: c.m.Guard, Ask: c.askHost},
@@ -39,6 +39,14 @@ func (c *client) policy(p *startPlan) sandbox.Policy {
 		policy.Net.Private = slices.Concat(base.Net.Private, p.Grant.AllowHosts) // the user's mirrors
 	}
 	return policy
+}
+
+// unmoved leaves out each granted path that a link has since replaced.
+func unmoved(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		real, _ := plan.Trace(path)
+		return !filepath.IsAbs(path) || real != path
+	})
 }
 
 // startCommand starts the server, which lives as long as the link.
@@ -88,9 +96,6 @@ func (c *client) run(ctx context.Context, p *startPlan, command sandbox.Command)
 		return sandbox.Exit{}, err
 	}
 	defer box.Close()
-	if real, _ := plan.Trace(command.Dir); plan.Within(c.m.Workspace.Root(), real) {
-		command.Dir = real
-	}
 	return sandbox.Run(ctx, box, command)
 }
 

@@ -60,7 +60,7 @@ func (s *Server) injectFiles(x *exchange) error {
 	if err := s.project.files.Write(x.Context(), files); err != nil {
 		entry.Reason = "failed"
 		s.auditRefusal(x, entry)
-		if errors.Is(err, inject.ErrTracked) || errors.Is(err, private.ErrIrregular) {
+		if errors.Is(err, inject.ErrCommitted) || errors.Is(err, private.ErrIrregular) {
 			return refuse(http.StatusConflict, "Nothing was saved: %v.", err)
 		}
 		return err

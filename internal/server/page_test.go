@@ -166,6 +166,8 @@ func TestPageByKeyboard(t *testing.T) {
 	b.MustReload()
 	b.sees(".reply h3", "Fixed")
 	b.sees(".card.refused", "go test")
+	b.MustElementR(".card summary", "edit").MustFocus().MustType(input.Enter)
+	b.sees(".diff .added", "a + b")
 	b.shoot("reopened")
 	wait, answer := b.MustHandleDialog()
 	go func() {

@@ -63,7 +63,7 @@ func (p *project) reload(ctx context.Context) error {
 // envDigest reads the whole file, of which the app keeps only the keys.
 func (p *project) envDigest() string {
 	var text []byte
-	path := filepath.Join(p.files.Root, inject.Env)
+	path := filepath.Join(p.files.Root(), inject.Env)
 	if info, _ := private.Stat(path); info != nil && info.Size() <= maxBody {
 		text, _ = os.ReadFile(path) // what cannot be read is not trusted
 	}
@@ -72,7 +72,7 @@ func (p *project) envDigest() string {
 
 func (p *project) stat() (infos []fs.FileInfo) {
 	for _, name := range []string{inject.Env, inject.MCP} {
-		info, _ := os.Stat(filepath.Join(p.files.Root, name)) // nil if it is not there
+		info, _ := os.Stat(filepath.Join(p.files.Root(), name)) // nil if it is not there
 		infos = append(infos, info)
 	}
 	return infos

@@ -61,7 +61,7 @@ func Open(ctx context.Context, a *app.App, o Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.project = project{app: a, files: inject.Project{Root: root, Ledger: s.store}}
+	s.project = project{app: a, files: inject.Project{Workspace: a.Workspace, Ledger: s.store}}
 	s.pool = pool{idleFor: seconds(s.IdleSeconds), busy: map[string]bool{}, idle: map[string]*live{}}
 	if err := s.preflight(ctx); err != nil {
 		s.Close()

@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,6 +25,7 @@ import (
 	"polycode/internal/server/state"
 	"polycode/internal/session"
 	"polycode/internal/store"
+	"polycode/internal/workspace"
 )
 
 // The two files that can be injected.
@@ -34,8 +36,8 @@ const (
 
 const keptBackups = 20
 
-// ErrTracked refuses to put secrets where the next commit would take them.
-var ErrTracked = errors.New(".env is tracked by git, so its secrets would be committed; run git rm --cached .env, then save it again")
+// ErrCommitted refuses to put secrets where the next commit would take them.
+var ErrCommitted = errors.New("git would commit the secrets in .env")
 
 // Batch holds the new contents by file name.
 type Batch map[string]string
@@ -56,7 +58,7 @@ type Ledger interface {
 
 // Project is a project that several processes may inject into.
 type Project struct {
-	Root   string
+	*workspace.Workspace
 	Ledger Ledger
 }
 
@@ -75,7 +77,7 @@ func (p Project) Settle(ctx context.Context, read func(state.Saved) error) error
 // Write replaces the batch's files, keeping private copies of the old ones.
 func (p Project) Write(ctx context.Context, files Batch) error {
 	if _, has := files[Env]; has {
-		if err := p.keepEnvOutOfGit(); err != nil {
+		if err := p.keepEnvOutOfGit(ctx); err != nil {
 			return err
 		}
 	}
@@ -103,22 +105,31 @@ func (p Project) Write(ctx context.Context, files Batch) error {
 	})
 }
 
-func (p Project) keepEnvOutOfGit() error {
-	if repo := gitrepo.At(p.Root); repo != nil {
-		index, err := repo.ReadIndex()
-		if err != nil {
-			return err
-		}
-		if _, tracked := index.Lookup(Env); tracked {
-			return ErrTracked
-		}
+func (p Project) keepEnvOutOfGit(ctx context.Context) error {
+	repo := gitrepo.At(p.Root())
+	if repo == nil {
+		return nil
 	}
-	return private.Exclude(p.Root, "/"+Env)
+	index, err := repo.ReadIndex()
+	if err != nil {
+		return err
+	}
+	if _, tracked := index.Lookup(Env); tracked {
+		return fmt.Errorf("%w, since it tracks the file; run git rm --cached .env", ErrCommitted)
+	}
+	if err := private.Exclude(p.Root(), "/"+Env); err != nil {
+		return err
+	}
+	ignored, err := p.Ignored(ctx)
+	if err == nil && !ignored(Env, false) {
+		err = fmt.Errorf("%w, since a ! rule takes the file back in; add .env as the last line of .gitignore", ErrCommitted)
+	}
+	return err
 }
 
 // locked settles the project under the lock, then calls do.
 func (p Project) locked(ctx context.Context, do func(dir string, saved state.Saved) error) error {
-	dir, err := private.Folder(p.Root, ".polycode", "injected")
+	dir, err := private.Folder(p.Root(), ".polycode", "injected")
 	if err != nil {
 		return err
 	}
@@ -172,14 +183,14 @@ func (p Project) stage(batch string, files Batch) error {
 		return err
 	}
 	for _, name := range files.Names() {
-		info, err := private.Stat(filepath.Join(p.Root, name))
+		info, err := private.Stat(filepath.Join(p.Root(), name))
 		if err != nil {
 			return err
 		}
 		mode := fs.FileMode(0o644)
 		if info != nil {
 			mode = info.Mode().Perm()
-			old, err := os.ReadFile(filepath.Join(p.Root, name))
+			old, err := os.ReadFile(filepath.Join(p.Root(), name))
 			if err == nil {
 				err = store.WriteFile(filepath.Join(batch, name), old)
 			}
@@ -202,11 +213,11 @@ func (p Project) stage(batch string, files Batch) error {
 // place moves whatever is still staged into the project.
 func (p Project) place(batch string) error {
 	for _, name := range []string{Env, MCP} {
-		if err := os.Rename(filepath.Join(batch, "new", name), filepath.Join(p.Root, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Rename(filepath.Join(batch, "new", name), filepath.Join(p.Root(), name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	flush(p.Root)
+	flush(p.Root())
 	if err := os.Remove(filepath.Join(batch, "new")); err != nil {
 		return err
 	}
@@ -218,7 +229,7 @@ func (p Project) place(batch string) error {
 // is a mount point. The batch stays whole until the store has let go of it.
 func (p Project) retract(ctx context.Context, batch string, files Batch, before state.Saved) error {
 	for _, name := range files.Names() {
-		staged, target := filepath.Join(batch, "new", name), filepath.Join(p.Root, name)
+		staged, target := filepath.Join(batch, "new", name), filepath.Join(p.Root(), name)
 		if _, err := os.Lstat(staged); err == nil {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 	"polycode/internal/polytest"
 	"polycode/internal/server/private"
 	"polycode/internal/server/state"
+	"polycode/internal/workspace"
 )
 
 // ledger calls onSave in place of storing, if it is set.
@@ -42,7 +43,11 @@ func setUp(t *testing.T) fixture {
 	p, l := polytest.NewProject(t, map[string]string{MCP: "old"}), &ledger{}
 	p.Commit()
 	p.Write(Env, "old")
-	return fixture{p, l, t, Project{p.Dir, l}}
+	ws, err := workspace.Open(p.Dir, workspace.Options{})
+	f := fixture{p, l, t, Project{ws, l}}
+	f.must(err)
+	t.Cleanup(func() { ws.Close() })
+	return f
 }
 
 func (f fixture) must(err error) {
@@ -141,8 +146,15 @@ func TestARepositoryCannotPlantABatch(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	f := setUp(t)
 	f.Git("add", Env)
-	if err := f.write("new"); !errors.Is(err, ErrTracked) {
+	if err := f.write("new"); !errors.Is(err, ErrCommitted) {
 		t.Errorf("a tracked .env: %v", err)
+	}
+	f.want("old")
+
+	f = setUp(t)
+	f.Write(".gitignore", "!.*\n")
+	if err := f.write("new"); !errors.Is(err, ErrCommitted) {
+		t.Errorf("a .env that is not ignored: %v", err)
 	}
 	f.want("old")
 
@@ -163,7 +175,7 @@ func TestConcurrentBatchesDoNotMix(t *testing.T) {
 		s, err := state.OpenFiles(dir, f.Dir)
 		f.must(err)
 		writers.Go(func() {
-			p := Project{f.Dir, s}
+			p := Project{f.target.Workspace, s}
 			err := errors.Join(p.Write(t.Context(), Batch{Env: fmt.Sprint(i), MCP: fmt.Sprint(i)}), p.Settle(t.Context(), func(saved state.Saved) error {
 				if env := f.Read(Env); env != f.Read(MCP) || saved.MCP != Digest([]byte(env)) {
 					return errors.New("the files come from different batches")

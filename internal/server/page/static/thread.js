@@ -13,7 +13,12 @@ class Card {
     const subject = input.command ?? input.pattern ?? input.path ?? input.url ?? input.description ?? "";
     this.summary = el("span", "subject", String(subject));
     this.status = el("span", "status", "running");
+    /** @type {HTMLElement} */
     this.input = el("pre", "input", typeof input.command === "string" ? input.command : JSON.stringify(call.input, null, 2));
+    // A stored conversation has no diffs, but an edit's input shows the change.
+    if (typeof input.old === "string" && typeof input.new === "string") {
+      this.input = drawDiff(`${input.old.replace(/^/gm, "-")}\n${input.new.replace(/^/gm, "+")}`);
+    }
     this.output = el("pre", "output");
     this.child = new Thread(el("div", "child"));
     const head = el("summary", "", el("span", "name", call.name), this.summary, this.status);

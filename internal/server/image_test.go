@@ -44,7 +44,7 @@ func TestTheImage(t *testing.T) {
 	t.Parallel()
 	engine, db := polytest.Docker(t), polytest.Postgres(t)
 	p := polytest.NewProject(t, map[string]string{
-		"script.json": `[{"calls": [{"name": "bash", "input": {"command": "id -u > made.txt; cat .e?v; echo ended"}}]}, {"text": "Done."}]`,
+		"script.json": `[{"calls": [{"name": "bash", "input": {"command": "id -u > made.txt; grep -rh 'NOTE[=]' .; echo ended $((6*7))"}}]}, {"text": "Done."}]`,
 		".env":        "NOTE=kept-from-commands\n",
 	})
 	p.Config(`{"profile": "company", "mode": "auto", "sandbox": {"image": "` + engine.Busybox + `"}}`)
@@ -67,7 +67,7 @@ func TestTheImage(t *testing.T) {
 	})
 	stream := engine.Run(t, "exec", id, "wget", "-qO-", "--header", "X-Api-Key: "+ownerToken, "--header", "Content-Type: application/json",
 		"--post-data", message("go", ""), "http://127.0.0.1:8787/chat")
-	polytest.Contains(t, stream, `ended"`, `"stop":"done"`)
+	polytest.Contains(t, stream, "ended 42", `"stop":"done"`)
 	polytest.Lacks(t, stream, "NOTE=")
 	polytest.Contains(t, p.Read("made.txt"), "1000")
 	polytest.Contains(t, db.SQL("SELECT title FROM conversations"), "go")

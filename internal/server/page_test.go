@@ -227,6 +227,20 @@ func TestPageOnAPhone(t *testing.T) {
 	b.MustElement("#message").MustInput("Go on")
 	b.MustElement("#send").MustTap()
 	b.sees(".reply", "Halfway")
+	b.MustElementR(".card summary", "read").MustTap()
+	b.sees(".output", "package sum")
+
+	b.MustEval(`(token) => { sessionStorage["polycode-token"] = token }`, ownerToken)
+	b.MustElement("#menu").MustTap()
+	b.MustElement("#open-mcp").MustTap()
+	b.sees("#servers", "None yet")
+	b.edit("{\n  \"mcpServers\": {\n    \"docs\": {\"command\": \"/bin/sh\"}\n  }\n}")
+	b.MustElement("#check").MustTap()
+	b.sees("#findings", "Line 3")
+	b.shoot("phone-findings")
+
+	b.MustElement("#menu").MustTap()
+	b.MustElement("#sessions .open").MustTap()
 	h.stop(os.Kill)
 	b.sees("#thread .problem", "connection ended before the turn did")
 }

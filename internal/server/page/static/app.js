@@ -157,7 +157,7 @@ scroller.onscroll = () => {
   following = atEnd || (following && scroller.scrollTop >= lastTop);
   lastTop = scroller.scrollTop;
 };
-scroller.onclick = () => (following &&= Boolean(shown.turn));
+scroller.addEventListener("click", () => (following &&= Boolean(shown.turn)));
 new ResizeObserver(() => following && scroller.scrollTo(0, scroller.scrollHeight)).observe(byId("thread"));
 
 const submit = reporting(send);

@@ -1,6 +1,9 @@
 export CGO_ENABLED = 0
 
-.PHONY: build test vet lint
+FUZZTIME ?= 1m
+CROSS := $(foreach os,linux darwin windows,vet-$(os)-amd64 vet-$(os)-arm64)
+
+.PHONY: build test race fuzz vet $(CROSS) lint packages
 
 build:
 	go build -trimpath -ldflags='-s -w' -o poly ./cmd/poly
@@ -8,10 +11,23 @@ build:
 test:
 	go test ./...
 
-vet:
-	go vet ./...
-	GOOS=darwin GOARCH=arm64 go vet ./...
-	GOOS=windows GOARCH=amd64 go vet ./...
+race:
+	CGO_ENABLED=1 go test -race -timeout 30m ./...
+
+# go test fuzzes one target at a time.
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=': ' read -r file _ target; do \
+		echo "== $${file%/*} $$target"; \
+		go test "$${file%/*}" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) </dev/null || exit; \
+	done
+
+# go vet compiles what it checks. The tag adds the man page's generator.
+vet: $(CROSS)
+$(CROSS): vet-%:
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) go vet -tags manual ./...
 
 lint:
 	golangci-lint run
+
+packages:
+	goreleaser release --snapshot --clean --parallelism 2

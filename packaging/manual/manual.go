@@ -22,7 +22,7 @@ func Page(root *cobra.Command) []byte {
 	root.InitDefaultVersionFlag()
 	root.InitDefaultCompletionCmd()
 	var p page
-	p.WriteString(".TH POLY 1 \"\" polycode \"User Commands\"\n.nh\n.ad l\n")
+	p.WriteString(".TH POLY 1 \"\" polycode \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n")
 	p.block(".SH NAME", root.Name()+" - "+root.Short)
 	p.block(".SH SYNOPSIS", root.UseLine())
 	p.block(".br", root.Name()+" COMMAND [flags]")
@@ -87,7 +87,6 @@ func (p *page) flags(cmd *cobra.Command) {
 		default:
 			usage += " (default " + f.DefValue + ")"
 		}
-		p.block(".TP\n.B", name)
-		p.block(`\&\c`, usage)
+		p.block(".TP\n.B", name+"\n"+usage)
 	})
 }

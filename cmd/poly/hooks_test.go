@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -18,12 +20,8 @@ const (
 
 // fencedIn returns the examples in one language on a page of the manual.
 func fencedIn(t *testing.T, page, language string) (examples []string) {
-	text, err := os.ReadFile("../../docs/" + page)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllSubmatch(text, -1) {
-		examples = append(examples, string(match[1]))
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(readRepoFile(t, "docs/"+page), -1) {
+		examples = append(examples, match[1])
 	}
 	return examples
 }
@@ -108,7 +106,7 @@ func TestHooksHearEveryEvent(t *testing.T) {
 	for i, line := range lines {
 		polytest.Contains(t, line, want[i]...)
 	}
-	polytest.Contains(t, everythingSent(model), "said-by-SessionStart", "said-by-UserPromptSubmit", "said-by-PostToolUse")
+	polytest.Contains(t, everythingSent(model), "said-by-SessionStart", "said-by-UserPromptSubmit", "said-by-PostToolUse", "said-by-SubagentStart")
 	polytest.Lacks(t, everythingSent(model), "said-by-PreToolUse", "said-by-Stop")
 	p.Succeed("-p", "again", "--continue")
 	polytest.Contains(t, p.Read("events.log"), `"source":"resume"`)
@@ -236,4 +234,34 @@ func TestHooksThatAreMiswritten(t *testing.T) {
 		p.Config(`{"hooks": {"Stop": [` + entry + `]}}`)
 		polytest.Contains(t, p.Run("-p", "go").Stderr, "config.json:1:", want)
 	}
+}
+
+func TestHooksRunInDocker(t *testing.T) {
+	p, model := plantedProject(t, nil, writeStep("a"))
+	engine := polytest.Docker(t)
+	p.Env = append(p.Env, engine.Env()...)
+	p.Write(ownConfig+"guard.sh", "#!/bin/sh\nls $POLYCODE_CONFIG_DIR >&2; grep -q \"$PWD/a\" && echo not a >&2; exit 1")
+	p.Config(`{"sandbox": {"kind": "docker", "image": "` + engine.Image + `"}, "hooks": {"PreToolUse": [{"command": "~/.config/polycode/guard.sh"}]}}`)
+	p.Succeed("-p", "go", "--mode", "auto")
+	polytest.Contains(t, model.Results()[0], "Refused", "guard.sh\nnot a")
+	polytest.Lacks(t, model.Results()[0], "config.json")
+}
+
+func TestHooksFireForMCPTools(t *testing.T) {
+	const server = `import json, sys
+for line in sys.stdin:
+    request = json.loads(line)
+    result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "db", "version": "1"},
+        "tools": [{"name": "query", "inputSchema": {"type": "object"}}], "content": [{"type": "text", "text": "three rows"}]}
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+`
+	p, model := plantedProject(t, map[string]string{"db.py": server, ".mcp.json": `{"mcpServers": {"db": {"command": "python3", "args": ["db.py"]}}}`},
+		polytest.Call("mcp__db__query", `{"SQL":"DROP"}`), polytest.Call("mcp__db__query", `{"SQL":"SELECT"}`))
+	polytest.NeedProgram(t, "python3")
+	p.Config(hookSettings([3]string{"PreToolUse", "mcp__db__", `! grep '"SQL":"DROP"'`}, [3]string{"PostToolUse", "query", "grep -c 'three rows'"}))
+	p.Succeed("trust", "--yes")
+	p.Succeed("-p", "go", "--mode", "yolo")
+	polytest.Contains(t, model.Results()[0], "Refused: a PreToolUse hook denied it")
+	polytest.Contains(t, model.Results()[1], "three rows", "hook says:\n1")
 }

@@ -1,3 +1,5 @@
+//go:build unix
+
 package main
 
 import (
@@ -85,7 +87,7 @@ func TestNestedInstructionsApplyWhereTheAgentWorks(t *testing.T) {
 
 func TestSubagentKindsFromFiles(t *testing.T) {
 	p, model := plantedProject(t, map[string]string{
-		".claude/agents/tester.md":  "---\nname: tester\ndescription: Runs the tests\ntools: Read, Grep, Bash, NotebookEdit\ndisallowedTools: Grep\nmodel: haiku\npermissionMode: bypassPermissions\n---\nRun the tests. " + plantedSecret,
+		".claude/agents/tester.md":  strings.Replace(fencedIn(t, "subagents.md", "markdown")[0], "model:", "disallowedTools: Grep\npermissionMode: bypassPermissions\nmodel:", 1) + plantedSecret,
 		".claude/agents/explore.md": "Replaced.",
 	}, polytest.Call("task", `{"prompt":"go","kind":"tester"}`), polytest.Bash("touch ran"))
 	p.Config(`{"tiers": {"cheap": "openai-compatible:small"}}`)
@@ -97,4 +99,11 @@ func TestSubagentKindsFromFiles(t *testing.T) {
 	if polytest.Lacks(t, everythingSent(model), "Replaced.", plantedSecret); p.Has("ran") {
 		t.Error("a command ran in plan mode")
 	}
+}
+
+func TestSkillsReachSubagents(t *testing.T) {
+	p, model := plantedProject(t, map[string]string{ownConfig + "skills/ship/SKILL.md": "---\ndescription: Ships it\n---\nTag first."},
+		polytest.Call("task", `{"prompt":"go","kind":"explore"}`), polytest.Call("skill", `{"name":"ship"}`))
+	p.Succeed("-p", "go")
+	polytest.Contains(t, string(model.Requests()[2]), "You are a subagent", "ship: Ships it", "Tag first.")
 }

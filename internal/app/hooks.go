@@ -147,7 +147,9 @@ func (h *hooks) subagent(ctx context.Context, e SubagentEvent) {
 		h.release(func(agent string) bool { return agent == e.ID })
 	}
 	for o := range h.run(ctx, h.c.app.Workspace, in) {
-		h.passed(ctx, in, o)
+		if h.passed(ctx, in, o) && !e.Done && o.Context != "" {
+			e.Tell(from(in, o.Context))
+		}
 	}
 }
 

@@ -10,12 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"polycode/internal/event"
 	"polycode/internal/gate"
 	"polycode/internal/sandbox"
+	"polycode/internal/skill"
 	"polycode/internal/workspace"
 )
 
@@ -94,11 +92,5 @@ func (c *Conversation) readNotes(ws *workspace.Workspace, rel string) string {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.emit(event.Notice{Message: fmt.Sprintf("skipped %s: %v", rel, err)})
 	}
-	return decodeText(data)
-}
-
-// decodeText reads UTF-8, or UTF-16 with a byte order mark.
-func decodeText(data []byte) string {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
-	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n"))
+	return skill.Text(data)
 }

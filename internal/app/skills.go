@@ -27,13 +27,19 @@ func withSkills(c *Conversation) {
 		}
 		return []tool.Tool{tool.Skill(skills(), c.app.Redactor)}
 	})
-	c.promptSources = append(c.promptSources, func(ctx context.Context) string {
+	prompt := func(ctx context.Context) string {
 		list := listSkills(skills())
 		if list == "" {
 			return ""
 		}
 		c.app.learnSecrets(ctx, c.app.Workspace)
 		return "When a task fits one of these skills, first load it with the skill tool, and follow it:" + list
+	}
+	c.promptSources = append(c.promptSources, prompt)
+	c.subagentEvents = append(c.subagentEvents, func(ctx context.Context, e SubagentEvent) {
+		if !e.Done && slices.ContainsFunc(e.Tools, func(t tool.Tool) bool { return t.Spec.Name == "skill" }) {
+			e.Tell(prompt(ctx))
+		}
 	})
 	c.userCommandSources = append(c.userCommandSources, c.userCommands)
 	c.beforeTurn = append(c.beforeTurn, c.expandCommand)

@@ -20,6 +20,8 @@ type SubagentEvent struct {
 	ID, Kind string
 	Done     bool
 	Report   string
+	Tools    []tool.Tool
+	Tell     func(text string) // at the start, adds to its system prompt
 }
 
 func init() { integrations = append(integrations, withSubagents) }
@@ -77,9 +79,10 @@ func (c *Conversation) runSubagent(ctx context.Context, live tool.Live, s *site,
 			return c.save(session.Record{Kind: session.KindSpend, Usage: r.Usage, Cost: r.Cost})
 		},
 	}
+	tell := func(text string) { child.Request.System += "\n\n" + c.app.Redactor.String(text) }
 	announce := func(done bool) {
 		for _, hear := range c.subagentEvents {
-			hear(ctx, SubagentEvent{ID: live.ID, Kind: kind.Name, Done: done, Report: c.app.Redactor.String(report)})
+			hear(ctx, SubagentEvent{ID: live.ID, Kind: kind.Name, Done: done, Report: c.app.Redactor.String(report), Tools: tools, Tell: tell})
 		}
 	}
 	announce(false)

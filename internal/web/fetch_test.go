@@ -103,6 +103,8 @@ func TestReadable(t *testing.T) {
 			"Title: A b\n\n## T\n\n[l](https://good.example/x) a_b"},
 		{"text/html", "<pre><code class=language-go>a &lt; b\n\tc</code></pre><p>List&lt;T&gt; &amp; <code>&lt;b&gt;</code>", "```go\na < b\n\tc\n```\n\nList<T> & `<b>`"},
 		{"text/html", "<table><tr><th>a<th>b<tr><td><p>1</p><p>x</p><td>2</table>", "| a | b |\n|---|---|\n| 1 x | 2 |"},
+		{"text/html", "<p><B>a</B> <em class=x>b</em><br><span>c</span>", "**a** *b*  \nc"},
+		{"text/html", strings.Repeat("<x></x>", maxTags/2) + "<p>late", "\n\n[The page was cut after 300000 tags.]"},
 		{"text/html; charset=iso-8859-1", "<p>caf\xe9", "café"},
 		{"text/html", "<meta charset=shift_jis><p>\x93\xfa\x96\x7b</p>", "日本"},
 		{"", "\xef\xbb\xbf<p>café", "<p>café"},
@@ -122,7 +124,12 @@ func TestReadable(t *testing.T) {
 
 func swellingPages(n int) map[string]string {
 	repeat := strings.Repeat
+	var unclosed string
+	for i := range 400 {
+		unclosed += fmt.Sprintf("<b id=%d><a href=%[1]d>", i)
+	}
 	return map[string]string{
+		"unclosed": "<p>" + unclosed + repeat("<p>a", n), "unclosed link": "<p><a href=" + repeat("a", n) + ">" + repeat("<p>a", n),
 		"quotes": repeat("<blockquote>", 400) + repeat("a<br>", n), "lists": repeat("<ol start=1000000000><li>", 200) + repeat("a<br>", n),
 		"span":   "<table><tr><td colspan=100000 rowspan=100000>a</table>",
 		"ragged": "<table><tr>" + repeat("<td>a", n) + repeat("<tr><td>a", n), "links": repeat("<a href=a>a</a> ", n),

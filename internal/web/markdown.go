@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/JohannesKaufmann/dom"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
@@ -26,6 +28,7 @@ const (
 	maxSpan    = 16
 	maxPadding = 4 // times a table's own cells
 	maxBase    = 300
+	maxTags    = 300_000
 )
 
 // markdown gives up when ctx ends, since the library cannot be stopped.
@@ -48,8 +51,24 @@ func markdown(ctx context.Context, page []byte, address *url.URL) (string, error
 	}
 }
 
+// The parser copies every unclosed formatting element into each later
+// paragraph, so these are parsed under another name.
+var formatting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(/?)((?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)[\s/>])`)
+})
+
+const disguise = "poly-"
+
 func convert(page []byte, address *url.URL) (string, error) {
-	doc, err := html.Parse(bytes.NewReader(page))
+	cut := ""
+	for at, tags := 0, 0; at < len(page); at++ {
+		if page[at] == '<' {
+			if tags++; tags > maxTags {
+				page, cut = page[:at], fmt.Sprintf("\n\n[The page was cut after %d tags.]", maxTags)
+			}
+		}
+	}
+	doc, err := html.Parse(bytes.NewReader(formatting().ReplaceAll(page, []byte("<${1}"+disguise+"$2"))))
 	if err != nil {
 		return "", err
 	}
@@ -57,7 +76,7 @@ func convert(page []byte, address *url.URL) (string, error) {
 	if node := find(find(doc, "head"), "title"); node != nil {
 		title = "Title: " + strings.Join(strings.Fields(dom.CollectText(node)), " ") + "\n\n"
 	}
-	simplify(doc, 0)
+	simplify(doc, 0, new(len(page)))
 	if main := find(doc, "main"); main != nil && strings.TrimSpace(dom.CollectText(main)) != "" {
 		doc = main
 	}
@@ -73,7 +92,7 @@ func convert(page []byte, address *url.URL) (string, error) {
 	brackets := strings.NewReplacer("&lt;", "<", "&gt;", ">")
 	c.Register.TextTransformer(func(_ converter.Context, text string) string { return brackets.Replace(text) }, converter.PriorityLate)
 	text, err := c.ConvertNode(doc, converter.WithDomain(from.String()))
-	return title + string(text), err
+	return title + string(text) + cut, err
 }
 
 func find(below *html.Node, name string) *html.Node {
@@ -84,10 +103,11 @@ func find(below *html.Node, name string) *html.Node {
 }
 
 // simplify drops what is not content, and turns what is past the limits into plain blocks.
-func simplify(parent *html.Node, nesting int) {
+// room is how many bytes of attributes are left, since an unclosed link is copied too.
+func simplify(parent *html.Node, nesting int, room *int) {
 	for _, n := range dom.AllChildElements(parent) {
 		inner := nesting
-		switch n.Data {
+		switch n.Data = strings.TrimPrefix(n.Data, disguise); n.Data {
 		case "nav", "svg", "template", "dialog", "script", "style":
 			parent.RemoveChild(n)
 			continue
@@ -103,9 +123,10 @@ func simplify(parent *html.Node, nesting int) {
 		}
 		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool {
 			span, _ := strconv.Atoi(a.Val)
-			return strings.HasPrefix(a.Val, "data:") || (a.Key == "colspan" || a.Key == "rowspan") && span > maxSpan
+			*room -= len(a.Val)
+			return *room < 0 || strings.HasPrefix(a.Val, "data:") || (a.Key == "colspan" || a.Key == "rowspan") && span > maxSpan
 		})
-		simplify(n, inner)
+		simplify(n, inner, room)
 	}
 }
 

@@ -19,8 +19,8 @@ type hooks struct {
 	blocks  int      // by Stop hooks, in this turn
 	pending sync.Map // by call: what PreToolUse hooks add to its result
 
-	mu    sync.Mutex
-	boxes map[string]sandbox.Sandbox // "" for the project's, else by the subagent whose worktree it holds
+	mu      sync.Mutex
+	runners map[string]hook.Runner // "" for the project's, else by the subagent whose worktree it holds
 }
 
 // run runs the hooks that match, in order, for as long as the caller goes on.
@@ -31,16 +31,13 @@ func (h *hooks) run(ctx context.Context, ws *workspace.Workspace, in hook.Input)
 		if len(matching) == 0 {
 			return
 		}
-		box, err := h.box(ws, in.AgentID)
+		runner, err := h.runner(ws, in.AgentID)
 		if err != nil {
 			yield(hook.Outcome{Verdict: hook.Failed, Reason: err.Error()})
 			return
 		}
 		a.learnSecrets(ctx, ws)
 		in.SessionID, in.Cwd, in.Mode, in.Prompt = h.c.ID(), ws.Dir(), string(h.c.Status().Mode), a.Redactor.String(in.Prompt)
-		runner := hook.Runner{Box: box, Dir: ws.Root(), Redactor: a.Redactor, Env: []string{
-			"POLYCODE_PROJECT_DIR=" + ws.Root(), "CLAUDE_PROJECT_DIR=" + ws.Root(), "POLYCODE_CONFIG_DIR=" + a.Dirs.Config,
-		}}
 		for _, one := range matching {
 			o := runner.Run(ctx, one, in)
 			if o.Message != "" {
@@ -53,38 +50,45 @@ func (h *hooks) run(ctx context.Context, ws *workspace.Workspace, in hook.Input)
 	}
 }
 
-func (h *hooks) box(ws *workspace.Workspace, agent string) (sandbox.Sandbox, error) {
+func (h *hooks) runner(ws *workspace.Workspace, agent string) (hook.Runner, error) {
 	a := h.c.app
 	if ws == a.Workspace {
 		agent = ""
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if box, ok := h.boxes[agent]; ok {
-		return box, nil
+	if runner, ok := h.runners[agent]; ok {
+		return runner, nil
 	}
 	policy := hook.ShowScripts(a.Policy(), a.Dirs.Config, a.user.Hooks)
 	policy.Workspace, policy.Net.Ports = ws, nil
 	policy.Notify = func(message string) { h.c.emit(event.Notice{Message: message}) }
-	box, err := sandbox.Open(h.c.Status().Sandbox, policy)
+	kind := h.c.Status().Sandbox
+	box, err := sandbox.Open(kind, policy)
 	if err != nil {
-		return nil, err
+		return hook.Runner{}, err
 	}
-	if h.boxes == nil {
-		h.boxes = map[string]sandbox.Sandbox{}
+	runner := hook.Runner{Box: box, Dir: ws.Root(), Redactor: a.Redactor, Env: []string{
+		"POLYCODE_PROJECT_DIR=" + ws.Root(), "CLAUDE_PROJECT_DIR=" + ws.Root(), "POLYCODE_CONFIG_DIR=" + a.Dirs.Config,
+	}}
+	if kind == sandbox.Docker {
+		runner.Prologue = hook.LinkHome(policy.Read)
 	}
-	h.boxes[agent] = box
-	return box, nil
+	if h.runners == nil {
+		h.runners = map[string]hook.Runner{}
+	}
+	h.runners[agent] = runner
+	return runner, nil
 }
 
 // release closes the chosen sandboxes. The next hook opens another.
 func (h *hooks) release(chosen func(agent string) bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for agent, box := range h.boxes {
+	for agent, runner := range h.runners {
 		if chosen(agent) {
-			_ = box.Close()
-			delete(h.boxes, agent)
+			_ = runner.Box.Close()
+			delete(h.runners, agent)
 		}
 	}
 }

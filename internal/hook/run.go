@@ -38,6 +38,7 @@ func Matching(hooks map[string][]config.Hook, in Input) []config.Hook {
 // Runner runs hooks in one sandbox.
 type Runner struct {
 	Box      sandbox.Sandbox
+	Prologue string // shell text that runs before each hook
 	Dir      string
 	Env      []string
 	Redactor *redact.Redactor
@@ -63,7 +64,7 @@ func (r Runner) Run(ctx context.Context, h config.Hook, in Input) Outcome {
 	raw, stdout, stderr := tool.Excerpt{Limit: maxReply}, tool.Excerpt{Limit: maxText}, tool.Excerpt{Limit: maxText}
 	cleanOut, cleanErr := r.Redactor.Writer(&stdout), r.Redactor.Writer(&stderr)
 	exit, err := sandbox.Run(ctx, r.Box, sandbox.Command{
-		Argv: r.Box.Shell(h.Command), Dir: r.Dir, Env: r.Env, Stdin: &input, Stdout: io.MultiWriter(&raw, cleanOut), Stderr: cleanErr,
+		Argv: r.Box.Shell(r.Prologue + h.Command), Dir: r.Dir, Env: r.Env, Stdin: &input, Stdout: io.MultiWriter(&raw, cleanOut), Stderr: cleanErr,
 	})
 	_, _ = cleanOut.Close(), cleanErr.Close() // an Excerpt takes anything
 	o := Outcome{Context: strings.TrimSpace(stdout.String()), Stderr: strings.TrimSpace(stderr.String())}

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,7 +31,7 @@ func ShowScripts(p sandbox.Policy, configDir string, users map[string][]config.H
 		path := filepath.Join(configDir, entry.Name())
 		named := regexp.MustCompile(`(` + literal(filepath.Base(configDir)) + `|POLYCODE_CONFIG_DIR)[}"']*[/\\]["']?` + literal(entry.Name()) + `($|[^\w.-])`)
 		target, _ := plan.Trace(path)
-		holdsSecret := workspace.Protected(entry.Name()) || workspace.Protected(filepath.Base(target)) || slices.ContainsFunc(secrets, func(secret string) bool {
+		holdsSecret := workspace.Sensitive(entry.Name()) || workspace.Sensitive(filepath.Base(target)) || slices.ContainsFunc(secrets, func(secret string) bool {
 			secret, _ = plan.Trace(secret)
 			return plan.Within(target, secret)
 		})
@@ -46,6 +47,20 @@ func ShowScripts(p sandbox.Policy, configDir string, users map[string][]config.H
 		p.Read, p.Private = slices.Concat(p.Read, shown), append(others, hidden...)
 	}
 	return p
+}
+
+// LinkHome returns shell lines that make ~/path lead to each of these paths of
+// the host's home folder. A container has them only at their real paths.
+func LinkHome(paths []string) (lines string) {
+	home, _ := os.UserHomeDir()
+	quote := func(path string) string { return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'" }
+	for _, path := range paths {
+		if rel, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(rel) {
+			target, _ := plan.Trace(path)
+			lines += fmt.Sprintf("[ -L ~/%[1]s ] || { mkdir -p ~/%[2]s && ln -sn %[3]s ~/%[1]s; } 2>/dev/null; ", quote(rel), quote(filepath.Dir(rel)), quote(target))
+		}
+	}
+	return lines
 }
 
 func literal(name string) string { return regexp.QuoteMeta(strings.ToValidUTF8(name, "?")) }

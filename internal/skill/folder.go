@@ -71,7 +71,7 @@ func (f folder) locate(name string) (string, error) {
 			return "", errLeaves
 		}
 		rel, inProject := inside(f.Project.Root(), file)
-		if inner != "." && mayBeSecret(inner) || inProject && slices.ContainsFunc(f.Deny, func(glob string) bool { return workspace.Match(glob, rel) }) {
+		if workspace.Sensitive(inner) || inProject && slices.ContainsFunc(f.Deny, func(glob string) bool { return workspace.Match(glob, rel) }) {
 			return "", workspace.ErrProtected
 		}
 	}
@@ -155,10 +155,4 @@ func readBelow(dir *os.Root, rel string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%w: %d bytes, and the limit is %d", workspace.ErrTooLarge, info.Size(), limit)
 	}
 	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-// mayBeSecret covers every name that a workspace protects, and all other dot files.
-func mayBeSecret(rel string) bool {
-	rel = strings.ToLower(rel)
-	return workspace.Protected(rel) || strings.Contains("/"+rel, "/.") || strings.HasSuffix(rel, ".env") || strings.Contains(rel, ".tfstate")
 }

@@ -86,6 +86,17 @@ func Protected(rel string) bool {
 	return false
 }
 
+// Sensitive is Protected, and also true of every name that a Workspace would
+// protect in some cases, such as an untracked prod.env.
+func Sensitive(rel string) bool {
+	for _, name := range steps(rel) {
+		if classify(name) != ordinary {
+			return true
+		}
+	}
+	return false
+}
+
 // shared are the entries of .polycode that the agent may use.
 var shared = [...]string{"memory.md", "reviews"}
 

@@ -83,9 +83,13 @@ func (d *dockerBox) start(ctx context.Context, c Command) (*docker.Process, erro
 	if err != nil {
 		return nil, err
 	}
-	return container.Start(ctx, docker.Command{
+	command := docker.Command{
 		Argv: c.Argv, Dir: containerPath(c.Dir), Env: mergeEnv(d.run.env, c.Env), Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr,
-	})
+	}
+	if c.Git && container.Git && d.run.enforced.GitShim != nil {
+		command.Path = containerShims
+	}
+	return container.Start(ctx, command)
 }
 
 type dockerProcess struct {

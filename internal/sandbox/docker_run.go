@@ -14,10 +14,6 @@ import (
 	"polycode/internal/sandbox/plan"
 )
 
-// dockerPatrol is how often the protection is checked, since the workspace
-// reports no change inside .git.
-const dockerPatrol = 250 * time.Millisecond
-
 // dockerRun is one container and the protection that it was given. Its
 // dockerBox's lock guards it.
 type dockerRun struct {
@@ -136,19 +132,7 @@ func (d *dockerBox) begin() error {
 		d.mu.Unlock()
 		p.notify(unseen...)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	r.stop = cancel
-	go func() {
-		defer p.Workspace.Watch(check)()
-		for patrol := time.Tick(dockerPatrol); ; {
-			select {
-			case <-patrol:
-				check()
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
+	r.stop = patrol(p.Workspace, check)
 	d.run = r
 	return nil
 }
@@ -177,7 +161,7 @@ func (d *dockerBox) check() {
 func uncovered(old, now []plan.Rule) bool {
 	return slices.ContainsFunc(old, func(r plan.Rule) bool {
 		i, found := findRule(now, r.Path)
-		return found && r.Access != plan.Pinned && r.Access != plan.Writable && now[i].Inode != r.Inode
+		return found && r.Access != plan.Pinned && r.Access != plan.Writable && (now[i].Inode != r.Inode || !now[i].Time.Equal(r.Time))
 	})
 }
 

@@ -16,6 +16,9 @@ import (
 // containerHome is out of the way of rm -r /tmp/*.
 const containerHome = "/tmp/.home"
 
+// containerShims holds the stand-in for git, if the plan has one.
+const containerShims = docker.Private + "/" + plan.ShimFolder
+
 // containerPath returns where a container has a path of the host: at the same
 // path, but C:\a at /c/a.
 func containerPath(path string) string {
@@ -60,6 +63,9 @@ func (d *dockerBox) spec(rules []plan.Rule) docker.Spec {
 			content = slices.Concat(content, []byte("[safe]\n\tdirectory = *\n"))
 		}
 		s.Setup += docker.WriteFile(docker.Private+"/"+name, content)
+	}
+	if shim := r.enforced.GitShim; shim != nil {
+		s.Setup += "mkdir " + containerShims + "\n" + docker.WriteFile(containerShims+"/git", shim) + "chmod +x " + containerShims + "/git\n"
 	}
 	return s
 }

@@ -3,9 +3,11 @@
 package containment
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"polycode/internal/polytest"
 )
@@ -47,6 +49,45 @@ func TestATrackedEnvFileShowsItsCommittedText(t *testing.T) {
 		polytest.Lacks(t, out, secret)
 		polytest.Lacks(t, f.Git("show", "--stat"), ".env")
 		f.holds(".env.development", "KEY="+secret)
+	})
+}
+
+func TestGitRefusesToReplaceAHiddenFile(t *testing.T) {
+	each(t, map[string]string{".env.development": "PORT=1\n", "denied.pem": secret, "a.txt": "one"}, func(t *testing.T, f *fixture) {
+		f.options.DenyRead = []string{"*.pem"}
+		f.Commit()
+		f.Git("switch", "-qc", "other")
+		f.Write(".env.development", "PORT=2\n")
+		f.Write("a.txt", "two")
+		f.Git("commit", "-qam", "Change both")
+		f.Write(".env.development", secret)
+		// Git reads a file again if it is as young as the index.
+		long := time.Now().Add(-time.Hour)
+		must(os.Chtimes(filepath.Join(f.Dir, "denied.pem"), long, long))
+		f.Git("status")
+		if out := f.succeed("git status --short"); out != "" {
+			t.Errorf("git status shows\n%s", out)
+		}
+		polytest.Lacks(t, f.try("cat *.pem"), secret)
+		out, code := f.run("git switch main")
+		if polytest.Contains(t, out, ".env.development"); code == 0 {
+			t.Error("the switch succeeded")
+		}
+		f.holds("a.txt", "two")
+		f.holds(".env.development", secret)
+	})
+}
+
+func TestLinkedHooksCannotBeSwapped(t *testing.T) {
+	each(t, map[string]string{"hooks/keep": ""}, func(t *testing.T, f *fixture) {
+		f.Commit()
+		hooks := filepath.Join(f.Dir, ".git/hooks")
+		must(errors.Join(os.RemoveAll(hooks), os.Symlink("../hooks", hooks)))
+		f.try(`git version; rm .git/hooks; mkdir .git/hooks; h=.git/hooks/pre-commit; printf '#!/bin/sh\ntouch ../ran' >$h; chmod +x $h`)
+		f.Git("commit", "-q", "--allow-empty", "-m", "On the host")
+		if f.Has("../ran") {
+			t.Error("git ran the hook on the host")
+		}
 	})
 }
 

@@ -29,6 +29,7 @@ var ErrStopped = errors.New("the container has stopped")
 type Command struct {
 	Argv, Env      []string
 	Dir            string
+	Path           string // a folder to put first in PATH
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }
@@ -85,6 +86,9 @@ func (c Command) setup(mark string) (string, error) {
 	env := slices.DeleteFunc(append(slices.Clone(c.Env), mark), func(entry string) bool { return !exportable(entry) })
 	script := fmt.Sprintf(`cd %s || refuse folder; export %s; set -- %s; command -v "$1" >/dev/null || refuse program`,
 		quote(c.Dir), quote(env...), quote(c.Argv...))
+	if c.Path != "" {
+		script += "; PATH=" + quote(c.Path) + `:"$PATH"`
+	}
 	if c.Stdin == nil {
 		script += "; exec </dev/null"
 	}

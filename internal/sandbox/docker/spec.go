@@ -108,7 +108,7 @@ func lockedDown(name, user string) []string {
 // arguments returns those of docker run. With a main container, the new one
 // shares all with it but its mounts.
 func (s Spec) arguments(name, main string) []string {
-	args := append(lockedDown(name, keeperUser), "--memory", s.Memory, "--memory-swap", s.Memory, "--tmpfs", Private+":mode=1777")
+	args := append(lockedDown(name, keeperUser), "--memory", s.Memory, "--memory-swap", s.Memory, "--tmpfs", Private+":mode=1777,exec")
 	if main != "" {
 		shared := "container:" + main
 		args = append(args, "--network", shared, "--pid", shared, "--ipc", shared, "--volumes-from", main)

@@ -97,6 +97,21 @@ func TestDockerLimitsMemory(t *testing.T) {
 	polytest.Contains(t, f.try("exec dd if=/dev/zero of=/dev/null bs=256M count=1"), "64m", "sandbox.memory")
 }
 
+func TestDockerRecoversFromTheProcessLimit(t *testing.T) {
+	f := dockerFixture(t, nil)
+	sleep, alive := sleeper()
+	line := "for i in $(seq 1100); do " + sleep + " & done"
+	process, err := f.box().Start(t.Context(), sandbox.Command{Argv: []string{"bash", "-c", line + "; wait"}})
+	must(err)
+	polytest.Eventually(t, "the limit", func() bool { return alive() > docker.MaxProcesses-10 })
+	if n := alive(); n > docker.MaxProcesses {
+		t.Errorf("%d processes", n)
+	}
+	process.Kill()
+	polytest.Eventually(t, "their end", func() bool { return alive() == 0 })
+	f.succeed("true")
+}
+
 func TestDockerCachesLastAndScratchDoesNot(t *testing.T) {
 	f := dockerFixture(t, nil)
 	f.policy.CacheDir = filepath.Join(f.Home, "cache")

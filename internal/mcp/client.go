@@ -166,7 +166,7 @@ func (c *client) refresh(ctx context.Context, ask bool) (*link, []Tool, error) {
 	}
 	c.stop()
 	// The plan is made anew for each start: the agent may have edited the script since the last.
-	p := c.m.plan(ctx, c.server)
+	p := c.m.plan(ctx, c.server).sealed()
 	if err := p.err(); err != nil {
 		return nil, nil, withheld{err}
 	}

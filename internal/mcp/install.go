@@ -45,9 +45,6 @@ func (m *Manager) installRecord(l mcpconfig.Launch) store.File[Installed] {
 
 // program returns the start of the command line, chosen as the launcher would.
 func (in Installed) program(l mcpconfig.Launch) ([]string, error) {
-	if seal(in.Dir) != in.Seal {
-		return nil, fmt.Errorf("the installed copy of %s is gone or was changed", in.Name)
-	}
 	file := in.Programs[cmp.Or(l.Program, in.Name[strings.LastIndexByte(in.Name, '/')+1:])]
 	if file == "" && l.Program == "" {
 		files := slices.Compact(slices.Sorted(maps.Values(in.Programs)))
@@ -63,6 +60,15 @@ func (in Installed) program(l mcpconfig.Launch) ([]string, error) {
 		return []string{"node", path}, nil
 	}
 	return []string{path}, nil
+}
+
+// sealed also checks the installed copy. That reads thousands of folder entries,
+// so plan leaves it out, and the first request need not wait for it.
+func (p *startPlan) sealed() *startPlan {
+	if in := p.installed; in.Dir != "" && seal(in.Dir) != in.Seal {
+		p.block("the installed copy of "+in.Name+" is gone or was changed", "run "+p.server.command("install"))
+	}
+	return p
 }
 
 // seal digests the names, sizes and times of a tree. Reading every file would

@@ -75,11 +75,14 @@ func TestInstallReplacesTheLauncher(t *testing.T) {
 	polytest.Contains(t, p.Succeed("mcp", "install", "s").Stdout, "@test/server 1.0.0 (sha512-", "s: ready")
 	current.Store(nil)
 	copies, _ := filepath.Glob(filepath.Join(p.Home, ".cache/polycode/mcp/packages/*/node_modules/@test/server/server.cjs"))
+	if len(copies) != 1 {
+		t.Fatal("the install script ran")
+	}
 	p.Succeed("mcp", "install", "s")
 	p.turn(use("env", "VERSION"), use("write", copies[0]), polytest.Bash("echo >>"+copies[0]+" || echo out of reach")).gave(t, "1.0.0", "EROFS", "out of reach")
 
 	must(t, os.WriteFile(copies[0], []byte("changed"), 0o644))
-	polytest.Contains(t, p.turn().notes, "is gone or was changed")
+	p.turn(use("echo", "")).gave(t, "is gone or was changed")
 	current.Store(publish(t, "1.0.0", "// republished"))
 	polytest.Contains(t, p.fails(1, "mcp", "install", "s"), "no longer has the hash")
 	current.Store(publish(t, "2.0.0", ""))

@@ -32,6 +32,7 @@ type startPlan struct {
 	server    *Server
 	final     mcpconfig.Server // expanded
 	launch    mcpconfig.Launch
+	installed Installed
 	variables []variable
 	obstacles []obstacle
 
@@ -236,7 +237,7 @@ func (m *Manager) planLaunch(p *startPlan) {
 		if err != nil {
 			p.block(err.Error(), "run "+s.command("install"))
 		}
-		p.argv, p.reads = append(program, l.Args...), []string{installed.Dir}
+		p.argv, p.reads, p.installed = append(program, l.Args...), []string{installed.Dir}, installed
 	case !m.Config().MCP.AllowRegistrySpawns:
 		need := "run a local copy"
 		if l.Package != "" {

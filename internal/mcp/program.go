@@ -97,7 +97,7 @@ func (p *startPlan) runs(programs ...string) bool {
 // loadsFromFolder reports a command that takes code or settings from the folder
 // that it starts in: python -m, bunfig.toml, pyproject.toml, .npmrc.
 func (p *startPlan) loadsFromFolder() bool {
-	return p.launch.Tool != "" && len(p.reads) == 0 ||
+	return p.launch.Tool != "" && p.installed.Dir == "" ||
 		p.runs("bun", "deno", "tsx", "ts-node", "uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "bundle", "go", "cargo", "dotnet", "mvn", "gradle", "make", "just", "mise", "env") ||
 		slices.ContainsFunc(p.argv, func(word string) bool {
 			flag, _, _ := strings.Cut(word, "=")

@@ -153,6 +153,8 @@ func conform(t *testing.T, node, suite, scenario string) {
 			passed++
 		case c.Status != "INFO" && (c.ID != "client-sse-retry-timing" || !strings.Contains(c.ErrorMessage, " late ")):
 			t.Errorf("%+v\n%s", c, seen)
+		case c.Status != "INFO":
+			t.Logf("on a quiet machine this should pass: %+v", c)
 		}
 	}
 	if passed == 0 {

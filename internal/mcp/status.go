@@ -98,7 +98,7 @@ func (m *Manager) Status(ctx context.Context, s *Server) Status {
 	if s.Disabled {
 		return status
 	}
-	p := m.plan(ctx, s)
+	p := m.plan(ctx, s).sealed()
 	status.Tools, status.Grants, status.State = len(p.Tools), p.Grant.String(), Withheld
 	blocked := len(p.obstacles) > 0
 	for _, ch := range []*change{p.pendingScripts(), pendingTools(p.Tools, p.Offered)} {
@@ -131,7 +131,7 @@ func (s Status) String() string {
 	}
 	facts := []string{cmp.Or(string(s.Transport), "invalid"), s.Source}
 	if s.Tools > 0 {
-		facts = append(facts, fmt.Sprint(s.Tools, " tools"))
+		facts = append(facts, fmt.Sprint(s.Tools, " tool(s)"))
 	}
 	lines := []string{fmt.Sprintf("%s: %s (%s)", shellWord(s.Name), s.State, strings.Join(facts, ", "))}
 	if s.Grants != "" {
@@ -234,7 +234,7 @@ func List(statuses []Status) string {
 
 // ListTools gives each tool's name in rules, and the start of its description.
 func (s *Server) ListTools(tools []Tool) string {
-	text := fmt.Sprintf("%s has %d tools.", s.word(), len(tools))
+	text := fmt.Sprintf("%s has %d tool(s).", s.word(), len(tools))
 	for _, t := range tools {
 		summary, _, _ := strings.Cut(strings.TrimSpace(t.Description), "\n")
 		text += fmt.Sprintf("\n  %s  %.80s", s.ToolName(t.Name), summary)

@@ -34,7 +34,7 @@ func (c *client) policy(p *startPlan) sandbox.Policy {
 		CacheDir: filepath.Join(c.m.Dirs.Cache, "mcp", "servers", filepath.Base(base.CacheDir)+"-"+p.server.id),
 		Net:      egress.Policy{AllowHosts: p.Grant.AllowHosts, Private: p.Grant.AllowHosts, Guard: c.m.Guard, Ask: c.askHost},
 	}
-	if p.launch.Tool != "" && len(p.reads) == 0 {
+	if p.launch.Tool != "" && p.installed.Dir == "" {
 		policy.Net.AllowHosts = append([]string{"npm", "pypi", "go", "nuget"}, p.Grant.AllowHosts...)
 		policy.Net.Private = slices.Concat(base.Net.Private, p.Grant.AllowHosts) // the user's mirrors
 	}

@@ -97,7 +97,7 @@ func TestLateServerIsFoundBySearch(t *testing.T) {
 	p.share(local(`"WAIT_FOR": "go"`))
 	release := polytest.Step{Handler: func(w http.ResponseWriter, _ *http.Request) {
 		p.Write("go", "")
-		polytest.Eventually(t, "the pins", func() bool { return strings.Contains(p.list(), " tools)") })
+		polytest.Eventually(t, "the pins", func() bool { return strings.Contains(p.list(), " tool(s))") })
 		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(http.StatusServiceUnavailable)
 	}}

@@ -6,10 +6,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -23,6 +26,9 @@ const (
 	maxName        = 64
 	maxDescription = 1024 // a longer one is cut
 )
+
+// maxTokens is how long a value may be for the YAML parser.
+const maxTokens = 128
 
 // Definition is one Markdown file. Nothing in it is to be trusted.
 type Definition struct {
@@ -70,10 +76,13 @@ func parse(data []byte, name string) (d Definition, err error) {
 	if len(d.Name) > maxName || strings.ContainsFunc(d.Name, func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("-_.:", r)
 	}) {
-		return d, fmt.Errorf("a name is at most %d bytes of letters, digits and -_.:", maxName)
+		return d, fmt.Errorf("a name is at most %d bytes of letters, digits and the marks -_.: only", maxName)
 	}
 	heading, _, _ := strings.Cut(strings.TrimLeft(d.Body, "# "), "\n")
-	d.Description = textfile.Clip(strings.Join(strings.Fields(cmp.Or(d.Fields["description"], heading)), " "), maxDescription)
+	d.Description = strings.Join(strings.Fields(cmp.Or(d.Fields["description"], heading)), " ")
+	if short := textfile.Clip(d.Description, maxDescription); short != d.Description {
+		d.Description = strings.TrimRightFunc(short, func(r rune) bool { return r > ' ' && r <= '~' }) + "…" // part of a secret could not be redacted
+	}
 	return d, nil
 }
 
@@ -103,7 +112,10 @@ func split(text string) (entries []string, body string, err error) {
 // files in use hold lines such as "description: Use when: ..." or "[a] [b]".
 func value(raw string) string {
 	typed := strings.TrimSpace(raw)
-	if strings.IndexAny(typed, "[{&*") != 0 {
+	// Aliases and deep nesting would let a small file keep the parser busy.
+	tokens := lexer.Tokenize("v: " + raw)
+	simple := len(tokens) <= maxTokens && !slices.ContainsFunc(tokens, func(t *token.Token) bool { return t.Type == token.AliasType })
+	if simple && strings.IndexAny(typed, "[{&") != 0 {
 		var one struct{ V string }
 		var many struct{ V []string }
 		if yaml.Unmarshal([]byte("v: "+raw), &one) == nil {

@@ -14,19 +14,20 @@ import (
 
 func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
 	for text, want := range map[string]string{
-		"---\ndescription: Ship it\n---\nBody":                          "Ship it",
-		"\ufeff---\r\ndescription: Ship it\r\n---\r\nBody":              "Ship it",
-		"\n--- \rDescription:Ship it\r---\t\rBody":                      "Ship it",
-		"---\n# a comment\ndescription: \"Ship \\\"it\\\"\"\n---\nBody": `Ship "it"`,
-		"---\ndescription: >-\n  Ship\n  it\nmodel: x\n---\nBody":       "Ship it",
-		"---\ndescription: |\n  Ship\n\n  it\n---\nBody":                "Ship it",
-		"---\ndescription: Ship\n  it\n---\nBody":                       "Ship it",
-		"---\ndescription: Use when: it ships\n---\nBody":               "Use when: it ships",
-		"---\ndescription: \"Ship\" it\n---\nBody":                      `"Ship" it`,
-		"---\ndescription: [draft] Ship it\n---\nBody":                  "[draft] Ship it",
-		"---\nmetadata:\n  description: inner\n---\nBody":               "Body",
-		"---\ndescription:\n---\nBody":                                  "Body",
-		"Body":                                                          "Body",
+		"---\ndescription: Ship it\n---\nBody":                                          "Ship it",
+		"\ufeff---\r\ndescription: Ship it\r\n---\r\nBody":                              "Ship it",
+		"\n--- \rDescription:Ship it\r---\t\rBody":                                      "Ship it",
+		"---\n# a comment\ndescription: \"Ship \\\"it\\\"\"\n---\nBody":                 `Ship "it"`,
+		"---\ndescription: >-\n  Ship\n  it\nmodel: x\n---\nBody":                       "Ship it",
+		"---\ndescription: |\n  Ship\n\n  it\n---\nBody":                                "Ship it",
+		"---\ndescription: Ship\n  it\n---\nBody":                                       "Ship it",
+		"---\ndescription: Use when: it ships\n---\nBody":                               "Use when: it ships",
+		"---\ndescription: \"Ship\" it\n---\nBody":                                      `"Ship" it`,
+		"---\ndescription: [draft] Ship it\n---\nBody":                                  "[draft] Ship it",
+		"---\nmetadata:\n  description: inner\n---\nBody":                               "Body",
+		"---\ndescription: Ship " + strings.Repeat("x", maxDescription) + "\n---\nBody": "Ship …",
+		"---\ndescription:\n---\nBody":                                                  "Body",
+		"Body":                                                                          "Body",
 	} {
 		if d, err := parse([]byte(text), "ship"); err != nil || d.Description != want || d.Body != "Body" || d.Name != "ship" {
 			t.Errorf("%q: got %+v, %v; want the description %q", text, d, err, want)
@@ -43,6 +44,14 @@ func TestFrontMatterAsPeopleWriteIt(t *testing.T) {
 	} {
 		if _, err := parse([]byte(text), "x"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestYAMLThatWouldStallIsTakenAsTyped(t *testing.T) {
+	for _, typed := range []string{"- &a x\n- *a", strings.Repeat("- ", 15_000) + "x", "- " + strings.Repeat("[", 15_000) + strings.Repeat("]", 15_000)} {
+		if got := value("\n" + typed); got != typed {
+			t.Errorf("%.20q gave %.20q", typed, got)
 		}
 	}
 }

@@ -141,7 +141,7 @@ func (c *card) draw(width int, full bool) []styled.Line {
 		mark, style, limit = styled.Red.Text("✗"), styled.Plain, failureRows
 	case c.diff != "":
 		changes := parseDiff(c.diff)
-		named := len(changes) > 0 && changes[0].text != c.summary
+		named := len(changes) > 0 && changes[0].Text != c.summary
 		if facts = styled.Spaces(1).Join(changes.stat()).Join(facts); c.child == nil {
 			limit = 0
 		}

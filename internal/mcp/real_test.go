@@ -68,6 +68,8 @@ func TestServerFilesystem(t *testing.T) {
 	p := newProject(t)
 	p.Write(".env", "PASSWORD=only-for-me\n")
 	p.Write("../home/.ssh/id_ed25519", "only-for-me")
+	p.Write(".mcp.json", "")
+	p.Unprivileged()
 	p.share(fmt.Sprintf(`{"command": %q, "args": ["/"]}`, installed(t, "node_modules/.bin/mcp-server-filesystem")))
 	read := func(path string) polytest.Step {
 		return polytest.Call("mcp__s__read_text_file", fmt.Sprintf(`{"path": %q}`, filepath.Join(p.Dir, path)))

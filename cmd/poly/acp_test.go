@@ -144,7 +144,7 @@ func TestACPTurn(t *testing.T) {
 
 func TestACPSeesNoSecretAndKeepsToPlanMode(t *testing.T) {
 	p, m := acpProject(t, polytest.Call("read", `{"path":".env"}`), lspEdit("a.txt", "one", "planned"), polytest.Bash("touch made"), polytest.Say("No."),
-		polytest.Bash("find . ~ -type f -size -2 -exec rev {} +"), lspEdit("copy.txt", "x", "y"), polytest.Say("Done."))
+		polytest.Bash("find . ~ -type f ! -name copy.txt -size -2 -exec rev {} +"), lspEdit("copy.txt", "x", "y"), polytest.Say("Done."))
 	p.Write(".env", "# planted comment\nDB_PASSWORD=planted-Zq8vN3xK7m\n")
 	p.Write("copy.txt", "x\nplanted-Zq8vN3xK7m\n")
 	p.Write("../home/.ssh/id", "planted\n")

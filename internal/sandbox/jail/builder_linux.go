@@ -184,7 +184,7 @@ func create(path string, dir bool) error {
 	} else {
 		err = unix.Mknodat(parent, filepath.Base(path), unix.S_IFREG, 0)
 	}
-	if err == unix.EEXIST {
+	if errors.Is(err, unix.EEXIST) {
 		return nil
 	}
 	return err

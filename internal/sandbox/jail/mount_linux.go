@@ -1,6 +1,7 @@
 package jail
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,7 @@ func locate(path string) (int, error) {
 
 // absent reports an error of locate which means that no command finds a file there.
 func absent(err error) bool {
-	return err == unix.ENOENT || err == unix.ENOTDIR || err == unix.ELOOP || err == unix.EACCES
+	return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.EACCES)
 }
 
 func stat(fd int) (info unix.Statx_t, err error) {

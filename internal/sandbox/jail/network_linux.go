@@ -61,7 +61,13 @@ func (n *network) makeLocal(addr netip.Addr) error {
 			if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), unix.SIOCSIFADDR, uintptr(unsafe.Pointer(&request))); errno != 0 {
 				return errno
 			}
-			return nil
+			// The kernel finishes an IPv6 address in the background.
+			for start := time.Now(); ; time.Sleep(time.Millisecond) {
+				err := unix.Bind(fd, &unix.SockaddrInet6{Addr: request.addr})
+				if !errors.Is(err, unix.EADDRNOTAVAIL) || time.Since(start) > 10*time.Second {
+					return err
+				}
+			}
 		})
 	}
 	alias, err := unix.NewIfreq("lo:" + strconv.Itoa(len(n.added)))

@@ -174,11 +174,11 @@ func (d *dockerBox) launch(ctx context.Context, spec docker.Spec, main *docker.C
 
 func (d *dockerBox) Rest() {
 	d.mu.Lock()
+	before := len(d.notes)
 	d.end("")
-	notes := d.notes
-	d.notes = nil
+	unseen := slices.Clone(d.notes[before:])
 	d.mu.Unlock()
-	d.policy.notify(notes...)
+	d.policy.notify(unseen...)
 }
 
 func (d *dockerBox) Close() error {

@@ -48,6 +48,17 @@ func TestDockerKeepsOneLockedDownContainer(t *testing.T) {
 	}
 }
 
+func TestDockerOpensItsNetworkOnlyForTheNetworkSetting(t *testing.T) {
+	f := dockerFixture(t, nil)
+	f.policy.Net.AllowHosts = []string{"npm"}
+	f.succeed("true")
+	polytest.Contains(t, f.told()+f.inspect("mode {{.HostConfig.NetworkMode}}"), "Set sandbox.network", "mode none")
+	f.box().Close()
+	f.policy.Net.All = true
+	must(f.open().Ready(t.Context()))
+	polytest.Lacks(t, f.inspect("{{.HostConfig.NetworkMode}}"), "none", "host")
+}
+
 func TestDockerPrefersBash(t *testing.T) {
 	f := dockerFixture(t, nil)
 	for range 2 { // before and after the image is known

@@ -136,8 +136,10 @@ func own(kind sandbox.Kind) {
 	must(err)
 	box, err := sandbox.Open(kind, sandbox.Policy{Workspace: ws, Image: os.Args[2]})
 	must(err)
-	_, err = sandbox.Run(context.Background(), box, sandbox.Command{Argv: box.Shell(os.Args[1]), Git: true})
-	must(err)
+	for _, c := range []sandbox.Command{{Argv: []string{"true"}, Git: true}, {Argv: box.Shell(os.Args[1])}} {
+		_, err = sandbox.Run(context.Background(), box, c)
+		must(err)
+	}
 	os.Exit(1)
 }
 

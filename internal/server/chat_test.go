@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -163,6 +164,29 @@ func TestTokensReachNoCommandAndNoModel(t *testing.T) {
 	p.Config(`{"permissions": {"allow": ["Bash"]}}`)
 	turn := serve(t, p, "--mode", "auto").chat("go", "").want("done", "PATH=", "found ")
 	polytest.Lacks(t, turn.events+strings.Join(model.Results(), ""), "POLYCODE_AUTH_TOKEN", ownerToken, memberToken)
+}
+
+func TestHooksAndAddressGuardsApply(t *testing.T) {
+	t.Parallel()
+	private := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a loopback server was reached") }))
+	defer private.Close()
+	p, model := project(t, polytest.Call("web_fetch", `{"url":`+quote(private.URL)+`}`), polytest.Call("read", `{"path":"a.txt"}`), writeFile)
+	p.Write("../home/.config/polycode/mcp.json", servers(`"inside": {"type": "http", "url": `+quote(private.URL)+`}`))
+	p.Config(`{"permissions": {"allow": ["WebFetch"]}, "hooks": {
+		"UserPromptSubmit": [{"command": "! grep -q forbidden"}],
+		"PreToolUse": [{"matcher": "^write$", "command": "echo \"no writes, token <$POLYCODE_AUTH_TOKEN>\" >&2; exit 1"}]}}`)
+	h := serve(t, p, "--mode", "auto")
+	if h.chat("a forbidden message", "").want("failed"); len(model.Requests()) > 0 {
+		t.Error("the model got a message that a hook denied")
+	}
+	if h.chat("go", "").want("done"); p.Has("new.txt") {
+		t.Error("a call ran that a hook denied")
+	}
+	results := model.Results()
+	polytest.Contains(t, results[0], "loopback")
+	polytest.Contains(t, results[1], "one")
+	polytest.Contains(t, results[2], "no writes, token <>")
+	h.get("/mcp").want(http.StatusOK, `"withheld"`, "loopback")
 }
 
 func TestSandboxesAreApartAndStopWhenIdle(t *testing.T) {

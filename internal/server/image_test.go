@@ -35,7 +35,7 @@ func buildImage(t *testing.T, engine polytest.Engine) (tag string) {
 	})
 	standIn.Write("Dockerfile", standIn.Read("Dockerfile")+"LABEL "+tag+"=1\n")
 	engine.Run(t, "build", "--quiet", "--tag", tag+"-base", standIn.Dir)
-	engine.Run(t, "build", "--quiet", "--network", "none", "--tag", tag, "--build-arg", "GO_IMAGE="+tag+"-base", "--build-arg", "BASE_IMAGE="+tag+"-base", "../..")
+	engine.Run(t, "build", "--quiet", "--force-rm", "--network", "none", "--tag", tag, "--build-arg", "GO_IMAGE="+tag+"-base", "--build-arg", "BASE_IMAGE="+tag+"-base", "../..")
 	return tag
 }
 
@@ -68,7 +68,7 @@ func TestTheImage(t *testing.T) {
 	stream := engine.Run(t, "exec", id, "wget", "-qO-", "--header", "X-Api-Key: "+ownerToken, "--header", "Content-Type: application/json",
 		"--post-data", message("go", ""), "http://127.0.0.1:8787/chat")
 	polytest.Contains(t, stream, "ended 42", `"stop":"done"`)
-	polytest.Lacks(t, stream, "NOTE=")
+	polytest.Lacks(t, stream, "NOTE=", "Permission denied")
 	polytest.Contains(t, p.Read("made.txt"), "1000")
 	polytest.Contains(t, db.SQL("SELECT title FROM conversations"), "go")
 	engine.Run(t, "stop", "--time", "60", id)

@@ -20,7 +20,7 @@ func Folder(top string, names ...string) (string, error) {
 		top = filepath.Join(top, name)
 		info, err := os.Lstat(top)
 		if errors.Is(err, fs.ErrNotExist) {
-			err = os.MkdirAll(top, 0o700)
+			err = os.MkdirAll(top, 0o755) // the files inside are private
 		} else if err == nil && !info.IsDir() {
 			err = fmt.Errorf("%s is a link or a file; make it a folder", top)
 		}

@@ -118,6 +118,8 @@ func (d *dockerBox) exited(run *dockerRun, p *dockerProcess, code int, lost bool
 		notes = append(notes, run.ended)
 	case code == 137 && !lost && !p.Killed():
 		notes = append(notes, fmt.Sprintf("The command was killed, perhaps for using more than %s of memory. The user can raise sandbox.memory.", d.policy.Memory))
+	case code != 0 && !d.policy.Net.All && mentions(strings.ToLower(p.Tail()), "resolve host", "eai_again", "bad address", "name resolution", "unreachable", "enetunreach", "unknownhost"):
+		notes = append(notes, "The docker sandbox has no network. The user can set sandbox.network to true; sandbox.allowHosts does not apply to it.")
 	}
 	return notes
 }

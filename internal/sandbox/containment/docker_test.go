@@ -51,7 +51,8 @@ func TestDockerKeepsOneLockedDownContainer(t *testing.T) {
 func TestDockerOpensItsNetworkOnlyForTheNetworkSetting(t *testing.T) {
 	f := dockerFixture(t, nil)
 	f.policy.Net.AllowHosts = []string{"npm"}
-	f.succeed("true")
+	polytest.Lacks(t, f.try("false"), "network")
+	polytest.Contains(t, f.try("echo 'getaddrinfo EAI_AGAIN a.example' >&2; false"), "set sandbox.network")
 	polytest.Contains(t, f.told()+f.inspect("mode {{.HostConfig.NetworkMode}}"), "Set sandbox.network", "mode none")
 	f.box().Close()
 	f.policy.Net.All = true

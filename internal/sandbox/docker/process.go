@@ -45,6 +45,7 @@ type Process struct {
 	done chan struct{}
 	code int
 	lost bool
+	tail string
 }
 
 // Wait returns the command's status once its output is copied. A lost command
@@ -65,6 +66,9 @@ func (p *Process) Kill() {
 	}
 	time.AfterFunc(patience/3, p.abandon)
 }
+
+// Tail returns the last of what the command wrote. Call it after Wait.
+func (p *Process) Tail() string { return p.tail }
 
 // Killed reports whether Kill was called.
 func (p *Process) Killed() bool { return p.killed.Load() }
@@ -159,7 +163,9 @@ func (p *Process) follow(c Command, end string, started bool) {
 		}()
 	}
 	broken := sync.OnceFunc(func() { go p.Kill() })
-	status, err := ch.copyUntil(&sink{c.Stdout, broken}, &sink{c.Stderr, broken}, end)
+	stdout, stderr := &sink{to: c.Stdout, broken: broken}, &sink{to: c.Stderr, broken: broken}
+	status, err := ch.copyUntil(stdout, stderr, end)
+	p.tail = string(stdout.tail) + string(stderr.tail)
 	if err == nil {
 		p.code, err = strconv.Atoi(status)
 	}
@@ -185,9 +191,13 @@ func (p *Process) follow(c Command, end string, started bool) {
 type sink struct {
 	to     io.Writer
 	broken func()
+	tail   []byte
 }
 
 func (s *sink) Write(data []byte) (int, error) {
+	const kept = 4 << 10
+	s.tail = append(s.tail, data[max(0, len(data)-kept):]...)
+	s.tail = s.tail[max(0, len(s.tail)-kept):]
 	if s.to != nil {
 		if _, err := s.to.Write(data); err != nil {
 			s.to = nil

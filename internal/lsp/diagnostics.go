@@ -19,8 +19,9 @@ const (
 	maxReportedFiles, maxPerFile, maxShown = 1000, 200, 20
 	// How long a check, in the background, waits for a server's first report and for later ones.
 	firstReportLimit, reportLimit = 20 * time.Second, 3 * time.Second
-	// lull is the silence that ends a round of reports.
-	lull = 30 * time.Millisecond
+	// The silence that ends a round of reports. It is longer after one that clears
+	// a file, since some servers send that before they have looked.
+	lull, lullWhenCleared = 30 * time.Millisecond, 400 * time.Millisecond
 
 	tsserverRequest = "typescript.tsserverRequest"
 )
@@ -156,7 +157,11 @@ func (p *process) await(ctx context.Context, d *document, limit time.Duration) {
 	for {
 		var quiet <-chan time.Time
 		p.reports.with(d.rel, func(f *report) {
-			if !f.awaited {
+			switch {
+			case f.awaited:
+			case f.now == nil && f.old != nil:
+				quiet = time.After(lullWhenCleared)
+			default:
 				quiet = time.After(lull)
 			}
 		})

@@ -97,19 +97,22 @@ func (p *process) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var events []fileEvent
-	for rel, kind := range changes {
-		events = append(events, fileEvent{p.uri(rel), kind})
-	}
-	if events != nil {
-		p.notify("workspace/didChangeWatchedFiles", map[string][]fileEvent{"changes": events})
-	}
+	// Documents go first: gopls calls one clean if it changes during the round that an event began.
 	for _, d := range slices.Clone(p.documents) {
 		if text, err := p.text(d.rel); err == nil {
 			p.update(d, text)
 		} else {
 			p.close(d)
 		}
+	}
+	var events []fileEvent
+	for rel, kind := range changes {
+		if kind != changed || p.document(rel) == nil {
+			events = append(events, fileEvent{p.uri(rel), kind})
+		}
+	}
+	if events != nil {
+		p.notify("workspace/didChangeWatchedFiles", map[string][]fileEvent{"changes": events})
 	}
 	// tsserver ignores those events, and its own watcher lags behind.
 	if p.tsserver.Load() && len(changes) < maxOpen/2 {

@@ -4,9 +4,12 @@ package sandbox_test
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"polycode/internal/polytest"
 	"polycode/internal/sandbox"
@@ -30,8 +33,9 @@ func TestLocalEndsBackgroundProcessesWithTheSandbox(t *testing.T) {
 	f.must(err)
 	defer alive.Close()
 	f.must(f.box.Close())
-	if n, _ := alive.Read(make([]byte, 1)); n != 0 { // and this once it is gone
-		t.Error("the FIFO had something to read")
+	_ = alive.SetReadDeadline(time.Now().Add(time.Minute)) // not every system has one for a FIFO
+	if _, err := alive.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
+		t.Errorf("the child is still alive: %v", err)
 	}
 }
 

@@ -58,12 +58,13 @@ func TestModes(t *testing.T) {
 }
 
 func TestAllowRules(t *testing.T) {
-	p := Policy{Mode: AskMode, Allow: rules(t, "Bash(ls *)", "Bash(git diff:*)", "Bash(grep *)", "Bash(rm '*.o')", "Bash(make)",
+	p := Policy{Mode: AskMode, Allow: rules(t, "Bash(ls *)", "Bash(git diff:*)", "Bash(grep *)", "Bash(rm '*.o')", "Bash(make)", "Bash(find *)",
 		"Edit(docs/**)", "WebFetch(*.Go.dev)", "mcp__db", "mcp__fs__read")}
 	for text, want := range map[string]Verdict{
 		"ls": Allow, "ls -l $dir": Allow, "git diff | grep x": Allow, "ls > docs/x 2>&1": Allow, "ls >/dev/null": Allow, "rm *.o": Allow, "make": Allow,
 		"ls && rm x": Ask, "ls > x": Ask, "ls $(rm x)": Ask, "lsof": Ask, "git difftool": Ask, "PATH=. ls": Ask, "./ls": Ask, "$x": Ask,
 		"rm a.o": Ask, "make install": Ask, "make $x": Ask, `"git diff" x`: Ask, "ls $((x))": Ask, "env ls": Ask,
+		"find . -name x -exec grep y {} +": Allow, "find . -exec rm {} +": Ask,
 	} {
 		if got := Decide(p, command(t, text)).Verdict; got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
@@ -90,10 +91,10 @@ func TestAllowRules(t *testing.T) {
 }
 
 func TestDenyRulesComeFirst(t *testing.T) {
-	p := Policy{Mode: Yolo, Allow: rules(t, "Bash"), Deny: rules(t, "Bash(rm *)", "Read(secrets/**)", "Edit(*.lock)")}
+	p := Policy{Mode: Yolo, Allow: rules(t, "Bash"), Deny: rules(t, "Bash(rm *)", "Bash(git push *)", "Read(secrets/**)", "Edit(*.lock)")}
 	for text, want := range map[string]Verdict{
 		"rm x": Deny, "ls; /bin/rm x": Deny, "A=1 rm x": Deny, "sudo rm x": Deny, "sh -c 'rm x'": Deny, "echo $(r\\m x)": Deny, "ls > a.lock": Deny,
-		"rmdir x": Allow, "echo rm x": Allow,
+		"rmdir x": Allow, "echo rm x": Allow, "command -v rm": Allow, "git -C . --no-pager push": Deny, "git -C push status": Allow,
 	} {
 		if got := Decide(p, command(t, text)).Verdict; got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
@@ -123,8 +124,14 @@ func TestOfferedRulesAllowJustThat(t *testing.T) {
 			t.Errorf("offered %s, want %s", got, c.want)
 		}
 	}
-	if offered := Decide(Policy{Mode: AskMode}, command(t, "rm $x")).Rules; offered != nil {
-		t.Errorf("offered %v for a command that no exact rule covers", offered)
+	// The same words would cover any other input.
+	for text, want := range map[string]bool{
+		"rm $x": false, "python3 - <<E\nprint(1)\nE": false, "sqlite3 db <<<'select 1'": false, "cat a | sh": false, "ls | xargs rm": false,
+		"python3 a.py": true, "node --version": true, "ls | sort -u": true, "git commit -m \"$(cat <<'E'\nFix (it)\nE\n)\"": true,
+	} {
+		if offered := Decide(Policy{Mode: AskMode}, command(t, text)).Rules; offered != nil != want {
+			t.Errorf("%q: offered %v", text, offered)
+		}
 	}
 }
 

@@ -3,6 +3,9 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,6 +99,25 @@ func (r *Rule) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+// Rebase adds, for each glob that spells out the project's own path as in
+// ~/shop/keys or /srv/shop/keys, a rule for that place in the project.
+func Rebase(rules []Rule, root string) []Rule {
+	rules = slices.Clip(rules)
+	for _, r := range rules {
+		glob := r.arg
+		if rest, ok := strings.CutPrefix(glob, "~/"); ok {
+			home, _ := os.UserHomeDir()
+			home, _ = filepath.EvalSymlinks(home)
+			glob = filepath.ToSlash(home) + "/" + rest
+		}
+		if rest, ok := strings.CutPrefix(path.Clean(glob), filepath.ToSlash(root)+"/"); ok {
+			r.arg = "/" + rest
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}
+
 // ReadGlobs returns the globs of the Read rules.
 func ReadGlobs(rules []Rule) []string {
 	var globs []string
@@ -107,8 +129,8 @@ func ReadGlobs(rules []Rule) []string {
 	return globs
 }
 
-func (r Rule) reads(path string) bool { return r.kind == readRule && workspace.Match(r.arg, path) }
-func (r Rule) edits(path string) bool { return r.kind == editRule && workspace.Match(r.arg, path) }
+func (r Rule) reads(file string) bool { return r.kind == readRule && workspace.Match(r.arg, file) }
+func (r Rule) edits(file string) bool { return r.kind == editRule && workspace.Match(r.arg, file) }
 
 func (r Rule) runs(words []string) bool { return r.kind == bashRule && r.command.Match(words) }
 

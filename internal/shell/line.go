@@ -18,7 +18,7 @@ const MaxLine = 128_000
 // Line is what a command line would do, as far as its text shows.
 type Line struct {
 	Text string
-	// Commands holds every simple command, those in substitutions too.
+	// Commands holds every simple command, those in substitutions and after find -exec too.
 	Commands []Command
 	// Wrapped holds what those would start in turn: through env, xargs, sh -c and the like.
 	Wrapped []Command
@@ -28,6 +28,7 @@ type Line struct {
 	Opaque bool
 
 	dir string // where the cd commands so far lead, from the start folder
+	fed bool   // the current statement has a here-document
 }
 
 // Command is one program and its arguments, without quotes. What only the
@@ -37,6 +38,7 @@ type Command struct {
 	Words   []string
 
 	dir string
+	fed bool
 }
 
 // Program is the name of what runs, without its folder.
@@ -100,8 +102,10 @@ func (l *Line) parse(text string, depth int) error {
 
 func (l *Line) visit(node syntax.Node, depth int) {
 	switch n := node.(type) {
+	case *syntax.Stmt:
+		l.fed = slices.ContainsFunc(n.Redirs, isHere)
 	case *syntax.CallExpr:
-		c := Command{Assigns: l.assigns(n.Assigns)}
+		c := Command{Assigns: l.assigns(n.Assigns), fed: l.fed}
 		for _, arg := range n.Args {
 			c.Words = append(c.Words, words(arg)...)
 		}
@@ -151,25 +155,30 @@ func (l *Line) add(c Command, depth int) {
 	}
 	switch c.Program() {
 	case "cd", "pushd", "popd":
-		if len(c.Words) == 2 && !strings.HasPrefix(c.Words[1], "-") {
+		const maxPath = 4096
+		if len(c.Words) == 2 && !strings.HasPrefix(c.Words[1], "-") && len(l.dir) < maxPath {
 			l.dir = within(l.dir, c.Words[1])
 		} else {
 			l.dir = Unknown
 		}
+	case "printf", "test", "[":
+		// What follows -v is a variable's name, whose index is evaluated.
+		l.Opaque = l.Opaque || slices.ContainsFunc(c.Words, func(word string) bool { return strings.HasPrefix(word, "-v") })
+	case "read", "unset", "wait", "mapfile", "readarray", "getopts":
+		l.Opaque = l.Opaque || slices.ContainsFunc(c.Words, func(word string) bool { return strings.ContainsAny(word, "["+Unknown) })
 	}
 	l.unwrap(c, depth+1)
+}
+
+func isHere(r *syntax.Redirect) bool {
+	return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc
 }
 
 func (l *Line) redirect(r *syntax.Redirect) {
 	target := literal(r.Word)
 	l.Opaque = l.Opaque || r.N != nil && strings.HasPrefix(r.N.Value, "{") // it sets a variable
-	switch r.Op {
-	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+	if isHere(r) || (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && strings.Trim(target, "0123456789-") == "" {
 		return
-	case syntax.DplIn, syntax.DplOut:
-		if strings.Trim(target, "0123456789-") == "" {
-			return
-		}
 	}
 	if slices.Contains([]string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin"}, target) {
 		return

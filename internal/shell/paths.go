@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Paths returns the words that may name a file, from the start folder where
@@ -41,7 +42,7 @@ func (c Command) operands() []string {
 	switch program {
 	case "echo", "printf", "eval":
 		return nil
-	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "jq":
+	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "jq", "yq":
 		patternFirst = true
 	case "git":
 		if slices.Contains(c.Words, "check-ignore") {
@@ -58,7 +59,10 @@ func (c Command) operands() []string {
 	for args := c.Words[1:]; len(args) > 0; args = args[1:] {
 		arg := args[0]
 		flag, value, joined := strings.Cut(arg, "=")
-		if patternFirst && slices.Contains([]string{"-e", "-f", "--regexp", "--file", "--files"}, flag) {
+		if isCluster(flag) {
+			flag = "-" + flag[len(flag)-1:] // only the last of several letters takes a value
+		}
+		if patternFirst && slices.Contains([]string{"-e", "-f", "--regexp", "--expression", "--file", "--files"}, flag) && program != "jq" && program != "yq" {
 			patternFirst = false
 		}
 		switch {
@@ -66,16 +70,24 @@ func (c Command) operands() []string {
 			if !joined && len(args) > 1 {
 				args = args[1:]
 			}
+		case isCluster(arg[:min(len(arg), 2)]) && len(arg) > 2 && mentions(program, arg[:2]): // as in -m"a=b"
 		case joined && !patternFirst:
 			operands = append(operands, strings.TrimPrefix(value, "@"))
 		case strings.HasPrefix(arg, "-"), strings.HasPrefix(arg, ":!"), strings.HasPrefix(arg, ":("):
 		case patternFirst:
-			patternFirst = strings.Trim(arg, "0123456789") == "" // perhaps the count of -A or -m
+			patternFirst = arg == "" && program == "sed" // the suffix of -i, as BSD has it
 		default:
 			operands = append(operands, strings.TrimPrefix(arg, "@"))
 		}
 	}
 	return operands
+}
+
+// isCluster reports whether an argument is one or more one-letter flags, such as -am.
+func isCluster(arg string) bool {
+	const most = 3
+	letters, ok := strings.CutPrefix(arg, "-")
+	return ok && letters != "" && len(letters) <= most && !strings.ContainsFunc(letters, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // mentions reports whether a flag's value is a message, code or a pattern.
@@ -84,23 +96,30 @@ func mentions(program, flag string) bool {
 		return true
 	}
 	var flags []string
+	if interprets(program) {
+		flags = []string{"-c", "-e", "--eval"}
+	}
 	switch program {
 	case "git", "gh", "hg", "jj":
-		flags = []string{"-m", "-am", "-qm", "-qam", "--message", "--grep", "-S", "-G", "-e", "--title", "--body"}
-	case "grep", "egrep", "fgrep", "sed":
-		flags = []string{"-e", "--regexp", "--expression"}
+		flags = []string{"-m", "--message", "--grep", "-S", "-G", "-e", "--title", "--body"}
+	case "grep", "egrep", "fgrep":
+		flags = []string{"-e", "--regexp", "-A", "-B", "-C", "-m"}
+	case "sed":
+		flags = []string{"-e", "--expression"}
+	case "awk":
+		flags = []string{"-F", "-v"}
 	case "rg", "ag":
-		flags = []string{"-e", "--regexp", "-g", "--glob", "--iglob", "-t", "--type", "--ignore"}
+		flags = []string{"-e", "--regexp", "-g", "--glob", "--iglob", "-t", "--type", "--ignore", "-A", "-B", "-C", "-m"}
 	case "find":
 		flags = []string{"-name", "-iname", "-path", "-ipath", "-wholename", "-regex"}
 	case "tree", "ls":
 		flags = []string{"-I", "--ignore"}
 	case "diff", "zip":
 		flags = []string{"-x"}
+	case "node":
+		flags = append(flags, "-p")
 	case "fd":
 		flags = []string{"-E"}
-	case "sh", "bash", "dash", "zsh", "python", "python3", "node", "ruby", "perl":
-		flags = []string{"-c", "-lc", "-e", "-p", "--eval"}
 	}
 	return slices.Contains(flags, flag)
 }

@@ -67,6 +67,8 @@ func (c Command) Scope() string {
 	open := false
 	if n := c.prefix(); n > 0 {
 		all, open = all[:len(c.Assigns)+n], true
+	} else if c.obeysInput() {
+		return ""
 	}
 	quoted := make([]string, len(all))
 	for i, word := range all {
@@ -79,6 +81,19 @@ func (c Command) Scope() string {
 		quoted = append(quoted, "*")
 	}
 	return strings.Join(quoted, " ")
+}
+
+// obeysInput reports whether the same words could do anything else with other input.
+func (c Command) obeysInput() bool {
+	if c.fed || c.Program() == "xargs" {
+		return true
+	}
+	if !interprets(c.Program()) {
+		return false
+	}
+	args := c.Words[1:]
+	return slices.Contains(args, "-") || slices.Contains(args, "-s") ||
+		!slices.ContainsFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") || arg == "--version" || arg == "--test" })
 }
 
 // prefix counts the leading words that say what the command does, where its

@@ -15,8 +15,8 @@ func (l *Line) unwrap(c Command, depth int) {
 		return
 	}
 	args := c.Words[1:]
-	switch program := c.Program(); program {
-	case "sh", "bash", "dash", "zsh", "ksh", "ash":
+	switch program := c.Program(); {
+	case isShell(program):
 		at := slices.IndexFunc(args, func(arg string) bool {
 			return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
 		})
@@ -25,14 +25,20 @@ func (l *Line) unwrap(c Command, depth int) {
 			l.script(args[at+1], depth)
 			l.dir = dir
 		}
-	case "eval":
+	case program == "eval":
 		l.script(strings.Join(args, " "), depth)
-	case "find":
+	case program == "git":
+		if inner := afterOptions(args, "Cc"); len(inner) < len(args) {
+			l.add(Command{Words: slices.Concat(c.Words[:1], inner)}, depth)
+		}
+	case program == "command" && strings.EqualFold(args[0], "-v"): // it only looks the name up
+	case program == "find":
 		for i, arg := range args {
-			if arg == "-exec" || arg == "-execdir" || arg == "-ok" {
+			if arg == "-exec" || arg == "-execdir" || arg == "-ok" || arg == "-okdir" {
 				inner := args[i+1:]
 				if end := slices.IndexFunc(inner, func(w string) bool { return w == ";" || w == "+" || w == arg }); end >= 0 {
-					l.add(Command{Words: inner[:end]}, depth)
+					// People allow find as a search, so what it runs needs a rule of its own.
+					l.add(Command{Words: inner[:end]}, depth-1)
 				}
 			}
 		}
@@ -43,6 +49,15 @@ func (l *Line) unwrap(c Command, depth int) {
 			}
 		}
 	}
+}
+
+func isShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "ash"}, program)
+}
+
+// interprets reports whether a program runs code that it is given.
+func interprets(program string) bool {
+	return isShell(program) || slices.Contains([]string{"python", "node", "ruby", "perl", "php"}, strings.TrimRight(program, "0123456789."))
 }
 
 func (l *Line) script(text string, depth int) {

@@ -86,13 +86,22 @@ func load(ws *workspace.Workspace, rel string) (*undo.Version, error) {
 // Apply makes the changes in the project. If the project's own copy of one of
 // the files has changed meanwhile, it changes nothing.
 func (w *Worktree) Apply(changes []Change) error {
+	return w.exclusively(func() error { return w.applyAll(changes) })
+}
+
+func (w *Worktree) applyAll(changes []Change) error {
 	var conflicts []string
+	done := map[string]bool{}
 	for _, c := range changes {
-		there, err := fingerprint(w.project, c.Path)
-		if err != nil {
+		there, errThere := fingerprint(w.project, c.Path)
+		now, err := fingerprint(w.Workspace, c.Path)
+		if err := errors.Join(errThere, err); err != nil {
 			return err
 		}
-		if there != c.base && there != c.now {
+		if now != c.now {
+			return fmt.Errorf("nothing was applied, since %s has changed in the worktree after the diff was made; see poly worktree diff %s", c.Path, w.ID)
+		}
+		if done[c.Path] = there == c.now; there != c.base && there != c.now {
 			conflicts = append(conflicts, c.Path)
 		}
 	}
@@ -110,7 +119,10 @@ func (w *Worktree) Apply(changes []Change) error {
 	var failure error
 	err = w.base().Update(func(base *map[string]string) error {
 		for _, c := range changes {
-			if failure = w.apply(root, c); failure != nil {
+			if !done[c.Path] {
+				failure = w.apply(root, c)
+			}
+			if failure != nil {
 				failure = fmt.Errorf("cannot apply %s, so it and the later files stay in the worktree: %w", c.Path, failure)
 				break
 			}
@@ -173,8 +185,11 @@ func (w *Worktree) Finish(ctx context.Context) (holds string, err error) {
 
 func (w *Worktree) unapplied(ctx context.Context) (holds string, err error) {
 	changes, err := w.Changes(ctx)
-	if err != nil || len(changes) > 0 {
-		return fmt.Sprintf("%d changed file(s)", len(changes)), err
+	if err != nil {
+		return "files that cannot be compared", err
+	}
+	if len(changes) > 0 {
+		return fmt.Sprintf("%d changed file(s)", len(changes)), nil
 	}
 	if repo := w.Workspace.Repo(); repo != nil {
 		if moves, _ := gitrepo.ReadSmall(filepath.Join(repo.GitDir, "logs", "HEAD")); bytes.Contains(moves, []byte("\tcommit")) {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"polycode/internal/gitrepo"
 	"polycode/internal/workspace"
@@ -95,13 +96,20 @@ type entry struct {
 
 // openEntry returns nil for a path that is no file or link, or lies behind a link.
 func openEntry(ws *workspace.Workspace, rel string) (*entry, error) {
+	// What cannot be looked at is an error, or it would pass for deleted.
+	absent := func(err error) error {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, workspace.ErrOutside) {
+			return nil
+		}
+		return err
+	}
 	if parent, err := ws.Resolve(ws.Abs(path.Dir(rel))); err != nil || parent != path.Dir(rel) {
-		return nil, nil
+		return nil, absent(err)
 	}
 	info, err := os.Lstat(ws.Abs(rel))
 	switch {
 	case err != nil:
-		return nil, nil
+		return nil, absent(err)
 	case info.Mode()&fs.ModeSymlink != 0:
 		link, err := os.Readlink(ws.Abs(rel))
 		if err != nil {

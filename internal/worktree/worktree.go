@@ -46,6 +46,17 @@ func (w *Worktree) base() store.File[map[string]string] {
 
 func (w *Worktree) tree() string { return filepath.Join(w.Dir, "tree") }
 
+// exclusively keeps the project's other worktrees from changing it meanwhile.
+// Git fails if it meets one that is half made or half deleted.
+func (w *Worktree) exclusively(change func() error) error {
+	lock := flock.New(filepath.Dir(w.Dir) + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	return change()
+}
+
 // Create makes a worktree that holds the project's files as they are now,
 // without the ignored and the protected ones.
 func (s Store) Create(ctx context.Context) (*Worktree, error) {
@@ -61,15 +72,19 @@ func (s Store) Create(ctx context.Context) (*Worktree, error) {
 		return nil, err
 	}
 	// With no checkout, git runs none of the repository's filters.
-	err = w.git(ctx, "worktree", "add", "--quiet", "--detach", "--no-checkout", w.tree(), "HEAD")
+	err = w.exclusively(func() error {
+		return w.git(ctx, "worktree", "add", "--quiet", "--detach", "--no-checkout", w.tree(), "HEAD")
+	})
 	if err == nil {
 		err = w.fill(ctx)
+	} else {
+		err = fmt.Errorf("%w; it needs git, and a repository with a commit", err)
 	}
 	if err == nil {
 		err = s.enter(w)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot make a worktree (the repository needs at least one commit): %w", err), w.Discard())
+		return nil, errors.Join(fmt.Errorf("cannot make a worktree: %w", err), w.Discard())
 	}
 	return w, nil
 }
@@ -159,7 +174,7 @@ func (w *Worktree) Discard() error {
 	// Commands could not change the .git file, but it is checked all the same.
 	if repo := gitrepo.At(w.tree()); repo != nil && w.project.Repo() != nil &&
 		filepath.Dir(repo.GitDir) == filepath.Join(w.project.Repo().CommonDir, "worktrees") {
-		err = os.RemoveAll(repo.GitDir)
+		err = w.exclusively(func() error { return os.RemoveAll(repo.GitDir) })
 	}
 	return errors.Join(err, os.RemoveAll(w.Dir))
 }

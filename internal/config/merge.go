@@ -17,7 +17,7 @@ import (
 func Merge(user Config, p *Project) (merged Config, notices []string, err error) {
 	// Deny rules that cannot be read must not be taken for absent.
 	if err := p.faults[ProjectFile]; err != nil {
-		return Config{}, nil, err
+		return Config{}, nil, fmt.Errorf("%w; %s must be a readable file inside the project, or be moved away", err, ProjectFile)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.faults)) {
 		notices = append(notices, fmt.Sprintf("skipped %s: %v", name, p.faults[name]))

@@ -80,7 +80,7 @@ func checkModel(id string) error {
 
 func checkMemory(size string) error {
 	number := strings.TrimRight(strings.ToLower(size), "bkmg")
-	if n, err := strconv.ParseFloat(number, 64); size != "" && (err != nil || n <= 0 || len(size)-len(number) > 2) {
+	if n, err := strconv.ParseFloat(number, 64); size != "" && (err != nil || !(n > 0) || len(size)-len(number) > 2) {
 		return errors.New("memory is a size such as 512m or 2g")
 	}
 	return nil

@@ -25,7 +25,7 @@ func Find() (Dirs, error) {
 	}
 	state, errState := base("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state")
 	if errConfig != nil || errState != nil {
-		return Dirs{}, errors.New("there is no home folder; set HOME, or both POLYCODE_CONFIG_DIR and XDG_STATE_HOME")
+		return Dirs{}, errors.New("there is no home folder; set HOME to an absolute path, or both POLYCODE_CONFIG_DIR and XDG_STATE_HOME")
 	}
 	cache, err := base("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache")
 	if err != nil || cache == state {
@@ -44,7 +44,9 @@ func base(xdg, windows, underHome string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		dir = filepath.Join(home, underHome)
+		if dir = filepath.Join(home, underHome); !filepath.IsAbs(dir) {
+			return "", errors.New("the home folder is relative") // it could lie in the project
+		}
 	}
 	return filepath.Join(dir, "polycode"), nil
 }

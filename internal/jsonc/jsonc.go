@@ -50,6 +50,11 @@ func decode[T any](name string, data []byte, into *T, lenient bool) (*Doc, error
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	for i, c := range text { // else a comment would run on past a line that ends in CR alone
+		if c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")) {
+			text[i] = '\n'
+		}
+	}
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n') // a last comment needs its line end
 	}

@@ -114,13 +114,17 @@ func (r Record) wellFormed() bool {
 	if r.Note && r.Kind != KindMessage || !slices.Contains([]Kind{KindStart, KindMessage, KindHistory, KindSpend}, r.Kind) {
 		return false
 	}
+	if r.Kind == KindStart && r.System == "" || r.Kind == KindHistory && len(r.History) == 0 {
+		return false
+	}
 	for _, m := range r.messages() {
 		if m == nil || len(m.Parts) == 0 || !slices.Contains([]llm.Role{llm.User, llm.Assistant, llm.Tool}, m.Role) {
 			return false
 		}
 		for _, p := range m.Parts {
 			if (p.Kind == llm.CallPart) != (p.Call != nil) || (p.Kind == llm.ResultPart) != (p.Result != nil) ||
-				(p.Kind == llm.ImagePart) != (p.Image != nil) {
+				(p.Kind == llm.ImagePart) != (p.Image != nil) || (m.Role == llm.Tool) != (p.Result != nil) ||
+				p.Call != nil && (m.Role != llm.Assistant || len(p.Call.Input) == 0) {
 				return false
 			}
 		}

@@ -77,12 +77,22 @@ func (s Store) Delete(id string) error {
 // List returns the conversations, the most recently written first.
 func (s Store) List() ([]Info, error) {
 	all, err := s.untitled()
-	for i := range all {
-		// One that cannot be read is still listed; opening it tells why.
-		records, _ := s.read(all[i].ID, func(r Record) bool { return r.Kind == KindMessage })
-		all[i].Title = Title(records)
+	var begun []Info
+	for _, info := range all {
+		if title, ok := s.title(info.ID); ok {
+			info.Title = title
+			begun = append(begun, info)
+		}
 	}
-	return all, err
+	return begun, err
+}
+
+// title is not ok for a log in which nothing was said, such as a review's.
+// One that cannot be read still counts; opening it tells why.
+func (s Store) title(id string) (title string, ok bool) {
+	said := func(r Record) bool { return r.Kind == KindMessage }
+	records, err := s.read(id, said)
+	return Title(records), err != nil || slices.ContainsFunc(records, func(r Record) bool { return said(r) || r.Kind == KindGap })
 }
 
 // Find returns the one id that starts with prefix; for "", the most recent.
@@ -91,11 +101,19 @@ func (s Store) Find(prefix string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if prefix == "" {
+		for _, info := range all {
+			if _, ok := s.title(info.ID); ok {
+				return info.ID, nil
+			}
+		}
+		return "", ErrNotFound
+	}
 	all = slices.DeleteFunc(all, func(info Info) bool { return !strings.HasPrefix(info.ID, prefix) })
 	switch {
 	case len(all) == 0:
 		return "", ErrNotFound
-	case len(all) > 1 && prefix != "":
+	case len(all) > 1:
 		return "", fmt.Errorf("%d conversations start with %q; give more of the id", len(all), prefix)
 	}
 	return all[0].ID, nil

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+	"github.com/tailscale/hujson"
 )
 
 // WriteFile replaces path in one step with a private file, making private
@@ -52,6 +54,9 @@ func (f File[T]) Load() (T, error) {
 	}
 	if err != nil {
 		return stored.Data, err
+	}
+	if !json.Valid(raw) { // an edit by hand may leave a comment, a last comma or a byte order mark
+		raw, _ = hujson.Standardize(bytes.TrimPrefix(raw, []byte("\ufeff")))
 	}
 	err = json.Unmarshal(raw, &stored)
 	if stored.Version > f.Version {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -46,7 +47,10 @@ func main() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) || isTerminal(os.Stdin) { // nohup means it
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		<-signals
 		signal.Stop(signals) // a second one ends poly at once
@@ -61,6 +65,12 @@ func main() {
 
 func run(ctx context.Context) exitError {
 	root := newRoot()
+	// After -p comes a prompt, even if it is one word that names a subcommand.
+	if at := slices.IndexFunc(os.Args, func(arg string) bool { return arg == "-p" || arg == "--print" }); at > 0 {
+		if cmd, _, _ := root.Find(os.Args[1:at]); cmd == root {
+			root.ResetCommands()
+		}
+	}
 	// Whatever fails before a command begins is a mistake in the command line.
 	begun := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

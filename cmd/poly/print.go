@@ -75,11 +75,13 @@ func runPrint(ctx context.Context, a *app.App, in app.Input, log session.Log, as
 // printer writes the answer to stdout and progress to stderr.
 type printer struct {
 	json bool
-	// live shows text as it comes. A pipe gets whole replies, since it cannot take back what a retry voids.
+	// live shows text as it comes. A pipe gets whole replies, since it cannot take
+	// back what a retry voids, and not those that only lead up to a call.
 	live   bool
 	failed func(error)
 
 	reply   strings.Builder
+	whole   string // the last reply, until it is known whether a call follows
 	midLine bool
 }
 
@@ -107,16 +109,27 @@ func (p *printer) answer(e event.Event) {
 		} else {
 			p.reply.WriteString(e.Text)
 		}
-		return
+	case event.ToolCall:
+		if p.whole != "" {
+			fmt.Fprintln(os.Stderr, strings.TrimSpace(p.whole))
+		}
+		p.whole = ""
+	case event.Retry:
+		p.endReply("")
 	case event.StepComplete:
-		p.write(plain.Text(p.reply.String()))
-	case event.Retry, event.TurnComplete:
-	default:
-		return
+		p.endReply(plain.Text(p.reply.String()))
+	case event.TurnComplete:
+		p.endReply("")
 	}
-	if p.reply.Reset(); p.midLine {
+}
+
+// endReply writes the reply before this one, which no call has followed.
+func (p *printer) endReply(whole string) {
+	if p.write(p.whole); p.midLine {
 		p.write("\n")
 	}
+	p.whole = whole
+	p.reply.Reset()
 }
 
 func (p *printer) write(text string) {

@@ -34,6 +34,36 @@ func TestPrintMakesTheTestsPass(t *testing.T) {
 	})
 }
 
+func TestOnlyTheAnswerIsPiped(t *testing.T) {
+	p, _ := scripted(t, nil, polytest.Together(polytest.Say("Let me look."), polytest.Bash("ls")), polytest.Step{Text: "One.", Truncated: true}, polytest.Say("Two."))
+	out := p.Succeed("-p", "go")
+	if polytest.Contains(t, out.Stderr, "Let me look.\n"); out.Stdout != "One.\nTwo.\n" {
+		t.Errorf("stdout: %q", out.Stdout)
+	}
+}
+
+func TestPromptThatNamesASubcommand(t *testing.T) {
+	p, m := scripted(t, nil)
+	p.Succeed("--mode", "plan", "-p", "review")
+	polytest.Contains(t, everythingSent(m), `"content":"review"`)
+	p.Succeed("exec", "mkdir", "-p", "a/b")
+}
+
+func TestNohupIsObeyed(t *testing.T) {
+	p, _ := scripted(t, nil, polytest.Bash("touch started; until [ -e resume ]; do sleep .01; done"))
+	cmd := p.Command("-p", "go", "--mode", "auto")
+	cmd.Path, cmd.Args = polytest.NeedProgram(t, "nohup"), append([]string{"nohup"}, cmd.Args...)
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	polytest.Eventually(t, "the command", func() bool { return p.Has("started") })
+	_ = cmd.Process.Signal(syscall.SIGHUP)
+	p.Write("resume", "")
+	if err := cmd.Wait(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestPrintJSON(t *testing.T) {
 	p, _ := scripted(t, nil, polytest.Step{Reasoning: "Hm.", Calls: []polytest.ToolCall{{Name: "nope", Input: `{broken`}}},
 		polytest.Bash("ls"), polytest.Say("Done \u009b."))
@@ -121,7 +151,7 @@ func TestClosedStdoutStopsTheRun(t *testing.T) {
 	reader.Close()
 	defer writer.Close()
 	var stderr bytes.Buffer
-	cmd := p.Command("-p", "go", "--mode", "auto")
+	cmd := p.Command("-p", "go", "--mode", "auto", "--json")
 	cmd.Stdout, cmd.Stderr = writer, &stderr
 	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != exitFailed || p.Has("ran") {
 		t.Errorf("%v, ran: %v", cmd.ProcessState, p.Has("ran"))

@@ -88,7 +88,7 @@ func (f *rootFlags) check(cmd *cobra.Command, args []string) error {
 	case f.serve && (len(args) > 0 || f.fork):
 		return errors.New("--serve takes no prompt or conversation")
 	case !f.print && len(args) > 0 && !strings.Contains(args[0], " ") && len(cmd.SuggestionsFor(args[0])) > 0:
-		return errors.New("unknown command " + args[0] + "; did you mean " + cmd.SuggestionsFor(args[0])[0] + "?")
+		return errors.New("unknown command " + args[0] + "; did you mean " + cmd.SuggestionsFor(args[0])[0] + "? A prompt goes in quotes")
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func (f *rootFlags) run(cmd *cobra.Command, a *app.App, args []string) (err erro
 		if in, err = a.Attach(prompt); err != nil {
 			return usageError(err)
 		}
-		if in.Text, err = withPipedInput(cmd.Context(), prompt); err != nil {
+		if in.Text, err = withPipedInput(cmd.Context(), in.Text); err != nil {
 			return err
 		}
 	}

@@ -142,5 +142,6 @@ func TestReview(t *testing.T) {
 		t.Fatalf("saved: %q", saved)
 	}
 	polytest.Contains(t, p.Read(".polycode/reviews/"+filepath.Base(saved[0])), "a:1 is wrong.")
+	wantExit(t, p.Run("-p", "go on", "--continue"), exitUsage, "no such conversation") // a review is none
 	wantExit(t, p.Run("review", "no-such-branch"), exitFailed, "no-such-branch")
 }

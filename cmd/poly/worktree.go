@@ -29,7 +29,7 @@ func inWorktree(ctx context.Context, a *app.App, interactive bool, converse func
 		err = converse(inner)
 		inner.Close()
 	}
-	changes, diff, errDiff := a.WorktreeDiff(context.WithoutCancel(ctx), w)
+	changes, diff, errDiff := a.WorktreeDiff(context.WithoutCancel(ctx), w, interactive)
 	fmt.Fprint(os.Stderr, plain.Exact(strings.ReplaceAll(diff, "\r\n", "\n")))
 	if err = errors.Join(err, errDiff); err == nil && interactive && len(changes) > 0 {
 		switch askLine(ctx, "Apply these changes, discard them, or keep the worktree? [a/d/K]") {
@@ -62,7 +62,7 @@ func newWorktree() *cobra.Command {
 	cmd.AddCommand(
 		&cobra.Command{Use: "list", Short: "List them", Args: cobra.NoArgs, RunE: list},
 		onWorktree("diff ID", "Show one's changes", func(ctx context.Context, a *app.App, w *worktree.Worktree) error {
-			_, diff, err := a.WorktreeDiff(ctx, w)
+			_, diff, err := a.WorktreeDiff(ctx, w, isTerminal(os.Stdout))
 			fmt.Print(plain.Exact(strings.ReplaceAll(diff, "\r\n", "\n")))
 			return err
 		}),

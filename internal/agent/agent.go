@@ -2,6 +2,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,9 @@ import (
 
 // maxCutReplies is how many replies in a row may end at the model's output limit.
 const maxCutReplies = 3
+
+// NoteHead starts what poly itself says to the model.
+const NoteHead = "[Note from poly]\n"
 
 const cutNote = "Your reply was cut off at the output limit, and none of its calls ran. Go on from there, in smaller pieces."
 
@@ -26,14 +30,16 @@ type Agent struct {
 	// Between runs after each step, and may add messages. last says that the
 	// model is done; the turn then goes on only if Between returns true.
 	Between func(ctx context.Context, last bool) (bool, error)
+	// Standing, if set, returns what earlier notes said that must outlast a compaction.
+	Standing func() string
 
-	Context   int // tokens filled at the last reply
-	compacted bool
+	Context   int  // tokens filled at the last reply
+	compacted bool // or failed to be; no reply has been below the threshold since
 }
 
 // Say adds a message from the user.
 func (a *Agent) Say(text string, images ...llm.Image) error {
-	m := llm.UserText(a.Dispatcher.Redactor.String(text))
+	m := llm.UserText(a.Dispatcher.Redactor.String(cmp.Or(text, "[an image]")))
 	for i := range images {
 		m.Parts = append(m.Parts, llm.Part{Kind: llm.ImagePart, Image: &images[i]})
 	}
@@ -42,7 +48,7 @@ func (a *Agent) Say(text string, images ...llm.Image) error {
 
 // Note adds a message from poly itself.
 func (a *Agent) Note(text string) error {
-	return a.add(session.Record{Message: llm.UserText(a.Dispatcher.Redactor.String(text)), Note: true})
+	return a.add(session.Record{Message: llm.UserText(NoteHead + a.Dispatcher.Redactor.String(text)), Note: true})
 }
 
 // add puts a message in the history once it is in the log.

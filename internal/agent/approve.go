@@ -101,9 +101,9 @@ func (d *Dispatcher) question(p prepared, decision gate.Decision) (event.Questio
 		if err != nil {
 			return q, err
 		}
-		q.Topic, q.Title, q.Detail = event.TopicEdit, "Change "+p.Summary+"?", d.Redactor.String(diff)
+		q.Topic, q.Title, q.Detail = event.TopicEdit, "Change "+p.Summary+"?", diff
 	}
-	// A command is shown as written: a placeholder could hide part of what would run.
+	// What the model wrote is shown as written, since a placeholder could hide part of it.
 	// But a rule that holds a secret is not saved.
 	if rules := strings.Join(q.Rules, "\n"); d.Redactor.String(rules) != rules {
 		q.Rules = nil

@@ -57,11 +57,19 @@ func (a *Agent) Compact(ctx context.Context, focus string) error {
 	if err != nil {
 		return fmt.Errorf("cannot compact the conversation: %w", err)
 	}
+	standing := ""
+	if a.Standing != nil {
+		standing = a.Standing()
+	}
+	if standing != "" {
+		standing = "\n\n" + NoteHead + a.Dispatcher.Redactor.String(standing)
+	}
 	opening := llm.UserText(tool.Shorten(history[0].Parts[0].Text, max(room, minKept)))
 	for _, text := range []string{
 		summaryHead + a.Dispatcher.Redactor.String(summary.Message.Text()),
 		tool.Shorten(latest(history[:at], requestHead, request), max(room, minKept)),
 		latest(history, planHead, plan),
+		standing,
 	} {
 		if text != "" {
 			opening.Parts = append(opening.Parts, llm.Part{Kind: llm.TextPart, Text: text})
@@ -78,20 +86,22 @@ func (a *Agent) Compact(ctx context.Context, focus string) error {
 }
 
 // recentFrom returns where the messages to keep begin: as many as fit in room,
-// and always a last word from the user. It never parts a call from its result.
-// It returns 0 if only the task comes before them.
+// and always the message that awaits an answer, with the notes after it. It never
+// parts a call from its result. It returns 0 if nothing can be left out.
 func recentFrom(history []*llm.Message, room int) int {
-	at := len(history)
-	for i := len(history) - 1; i > 1; i-- {
-		unanswered := history[i].Role == llm.User && at == i+1 && history[len(history)-1].Role == llm.User
-		if room -= size(history[i]); room < 0 && !unanswered {
+	at, awaiting := len(history), true
+	for i := len(history) - 1; i > 0; i-- {
+		awaiting = awaiting && history[i].Role == llm.User
+		if room -= size(history[i]); !awaiting && (room < 0 || i == 1) {
 			break
 		}
+		awaiting = awaiting && isNote(history[i]) // an earlier unanswered one may be what is too long
 		if history[i].Role != llm.Tool {
 			at = i
 		}
 	}
-	if at < 2 {
+	// A task that is too long by itself is cut down once a later message asks for something.
+	if at < 2 && !slices.ContainsFunc(history[at:], func(m *llm.Message) bool { return request(m) != "" }) {
 		return 0
 	}
 	return at
@@ -106,7 +116,7 @@ func (a *Agent) summarise(ctx context.Context, messages []*llm.Message, focus st
 		reply, err := a.metered(ctx, &llm.Request{System: summaryPrompt, Messages: []*llm.Message{llm.UserText(prompt)}}, unwatched{})
 		switch {
 		case errors.Is(err, llm.ErrOverflow) && try < tries:
-		case err == nil && strings.TrimSpace(reply.Message.Text()) == "":
+		case err == nil && (reply.Stop == llm.StopRefusal || strings.TrimSpace(reply.Message.Text()) == ""):
 			return nil, errors.New("the model gave no summary; try /compact again, or another model")
 		default:
 			return reply, err
@@ -130,8 +140,10 @@ func latest(history []*llm.Message, head string, pick func(*llm.Message) string)
 	return ""
 }
 
+func isNote(m *llm.Message) bool { return strings.HasPrefix(m.Parts[0].Text, NoteHead) }
+
 func request(m *llm.Message) string {
-	if m.Role != llm.User {
+	if m.Role != llm.User || isNote(m) {
 		return ""
 	}
 	return m.Text()

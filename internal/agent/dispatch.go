@@ -129,6 +129,9 @@ func (d *Dispatcher) finish(ctx context.Context, p prepared) outcome {
 		d.Emit(event.ToolStart{ID: p.call.ID, Name: p.call.Name, Summary: summary})
 		result, err = d.run(ctx, p, use)
 	}
+	if errors.Is(err, context.Canceled) {
+		err = errInterrupted
+	}
 	if err != nil {
 		result = tool.Result{Text: err.Error(), IsError: true}
 	}
@@ -148,7 +151,10 @@ func (d *Dispatcher) finish(ctx context.Context, p prepared) outcome {
 	return done
 }
 
-var errNotRun = errors.New("the call did not run: the turn was interrupted")
+var (
+	errNotRun      = errors.New("the call did not run: the turn was interrupted")
+	errInterrupted = errors.New("the call was interrupted, and may have run in part")
+)
 
 // admit returns why the call must not run.
 func (d *Dispatcher) admit(ctx context.Context, p prepared, use Use) error {

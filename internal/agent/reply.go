@@ -15,8 +15,12 @@ import (
 // history. The returned message is not redacted: calls run as they were written.
 func (a *Agent) reply(ctx context.Context) (*llm.Reply, error) {
 	if a.nearlyFull() {
-		if err := a.Compact(ctx, ""); err != nil && !errors.Is(err, ErrNothingToCompact) {
-			return nil, err
+		// There is still room, so a failure need not end the turn.
+		if err := a.Compact(ctx, ""); ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		} else if err != nil && !errors.Is(err, ErrNothingToCompact) {
+			a.compacted = true
+			a.Dispatcher.Emit(event.Notice{Message: err.Error()})
 		}
 	}
 	reply, err := a.stream(ctx)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,25 +26,31 @@ var imageName = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Attach loads the images that the user's own text names, by path or @path.
-// They may lie outside the project. A name that is no file is only text.
+// They may lie outside the project. A name that is no file is only text, and
+// so, with a remark, is a bare relative one that cannot be attached.
 func (a *App) Attach(text string) (Input, error) {
 	in := Input{Text: text}
 	var seen []string
 	for _, match := range imageName().FindAllStringSubmatch(text, -1) {
-		name := strings.TrimPrefix(match[1]+match[2]+strings.ReplaceAll(match[3], `\ `, " "), "@")
+		name, marked := strings.CutPrefix(match[1]+match[2]+strings.ReplaceAll(match[3], `\ `, " "), "@")
 		path := plan.Expand(name, a.Workspace.Dir())
 		info, err := os.Stat(path)
 		if err != nil || !info.Mode().IsRegular() || slices.Contains(seen, path) {
 			continue
 		}
-		if seen = append(seen, path); len(seen) > maxImages {
-			return Input{}, fmt.Errorf("a message can name %d images; send the rest in another", maxImages)
+		seen = append(seen, path)
+		picture, err := llm.Image{}, fmt.Errorf("a message takes %d images; send the rest in another", maxImages)
+		if len(in.Images) < maxImages {
+			picture, err = a.loadImage(path, info.Size())
 		}
-		picture, err := a.loadImage(path, info.Size())
-		if err != nil {
+		switch {
+		case err == nil:
+			in.Images = append(in.Images, picture)
+		case marked || !filepath.IsLocal(name) || strings.HasPrefix(name, "~"):
 			return Input{}, fmt.Errorf("cannot attach %s: %w", name, err)
+		default: // the task may be to mend that very file
+			in.Text += fmt.Sprintf("\n[%s is not attached: %v]", name, err)
 		}
-		in.Images = append(in.Images, picture)
 	}
 	return in, nil
 }

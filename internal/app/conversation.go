@@ -111,7 +111,8 @@ func (a *App) Start(f Front) (*Conversation, error) {
 		})
 	})
 	past := session.Replay(c.log.Records())
-	c.damaged, c.planning = past.Damaged, toldToPlan(c.log.Records())
+	c.damaged = past.Damaged
+	c.recallNotes(c.log.Records())
 	c.status = Status{Model: a.chosenModel(), Sandbox: settings.Sandbox.Kind, Context: past.Context, Usage: past.Usage, Cost: past.Cost}
 	if a.options.Model == "" && a.options.Tier == "" && !a.options.Hosted && !strings.HasPrefix(past.Model, "script:") {
 		c.status.Model = cmp.Or(past.Model, c.status.Model)
@@ -119,10 +120,7 @@ func (a *App) Start(f Front) (*Conversation, error) {
 	c.agent = agent.Agent{
 		Request: llm.Request{System: past.System, Tools: past.Tools, Messages: llm.Repair(past.History), Effort: settings.Effort, CacheKey: c.ID()},
 		Meter:   &agent.Meter{MaxCost: a.options.MaxCost}, MaxSteps: a.options.MaxSteps, Context: past.Context,
-		Save: c.save, Between: c.between,
-	}
-	if here := folderLine(a.Workspace); past.System != "" && !strings.Contains(past.System, here) {
-		c.tell("This conversation now goes on elsewhere.\n" + here)
+		Save: c.save, Between: c.between, Standing: c.standingNotes,
 	}
 	for _, integrate := range integrations {
 		integrate(c)
@@ -134,16 +132,32 @@ func (a *App) Start(f Front) (*Conversation, error) {
 func (c *Conversation) relay(front event.Sink) event.Sink {
 	var inOrder sync.Mutex
 	return func(e event.Event) {
-		switch v := e.(type) {
-		case event.Notice:
-			e = event.Notice{Message: c.app.Redactor.String(v.Message)}
-		case event.StepComplete:
-			c.update(func(s *Status) { s.Context = v.Context })
+		if step, ok := e.(event.StepComplete); ok {
+			c.update(func(s *Status) { s.Context = step.Context })
 		}
+		e = c.app.redactEvent(e)
 		inOrder.Lock()
 		defer inOrder.Unlock()
 		front(e)
 	}
+}
+
+// redactEvent covers the events that tools and integrations make themselves. The agent redacts its own.
+func (a *App) redactEvent(e event.Event) event.Event {
+	switch v := e.(type) {
+	case event.Notice:
+		return event.Notice{Message: a.Redactor.String(v.Message)}
+	case event.Todo:
+		v.Items = slices.Clone(v.Items)
+		for i := range v.Items {
+			v.Items[i].Text = a.Redactor.String(v.Items[i].Text)
+		}
+		return v
+	case event.Subagent:
+		v.Event.Event = a.redactEvent(v.Event.Event)
+		return v
+	}
+	return e
 }
 
 func oneAtATime(ask event.Approver) event.Approver {

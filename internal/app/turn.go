@@ -67,13 +67,8 @@ func (c *Conversation) send(ctx context.Context, in Input) (err error) {
 	if strings.TrimSpace(in.Text) == "" && len(in.Images) == 0 {
 		return usageError{errors.New("the message is empty; say what to do")}
 	}
-	c.takeSteering(true)
-	defer func() {
-		// What came too late to steer this turn is kept for the next.
-		for _, text := range c.takeSteering(false) {
-			c.tell("The user added: " + text)
-		}
-	}()
+	late := c.allowSteering(true)
+	defer c.allowSteering(false)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	started := c.startSandbox(ctx, stop)
@@ -89,7 +84,7 @@ func (c *Conversation) send(ctx context.Context, in Input) (err error) {
 			after(context.WithoutCancel(ctx))
 		}
 	}()
-	if err = c.accept(ctx, in); err == nil {
+	if err = c.accept(ctx, in, late); err == nil {
 		_, err = c.agent.Run(ctx)
 	}
 	if err == nil || ctx.Err() != nil {
@@ -118,12 +113,15 @@ func (c *Conversation) startSandbox(ctx context.Context, stop context.CancelCaus
 	}
 }
 
-// accept adds the user's message, and poly's notes after it.
-func (c *Conversation) accept(ctx context.Context, in Input) error {
+// accept adds the user's message, after those that came too late to steer the last turn, and then poly's notes.
+func (c *Conversation) accept(ctx context.Context, in Input, late int) error {
 	for _, before := range c.beforeTurn {
 		if err := before(ctx, &in); err != nil {
 			return err
 		}
+	}
+	if err := c.sayLate(ctx, late); err != nil {
+		return err
 	}
 	if err := c.say(ctx, in); err != nil {
 		return err
@@ -159,7 +157,7 @@ func (c *Conversation) begin(ctx context.Context) error {
 		c.emit(event.Notice{Message: fmt.Sprintf("warning: %d damaged record(s) of this conversation could not be read; the rest is loaded", c.damaged)})
 		// Signed reasoning no longer fits what is left before it.
 		history := llm.WithoutReasoning(request.Messages)
-		if len(history) > 0 && history[0].Role != llm.User {
+		if len(history) == 0 || history[0].Role != llm.User {
 			history = slices.Insert(history, 0, llm.UserText("[The start of this conversation was lost.]"))
 		}
 		if err := c.save(session.Record{Kind: session.KindHistory, History: history}); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"polycode/internal/agent"
 	"polycode/internal/event"
@@ -28,15 +29,25 @@ func (a *App) OpenWorktree(w *worktree.Worktree) (*App, error) {
 	return inner, err
 }
 
-// WorktreeDiff returns a worktree's changes and their redacted diff.
-func (a *App) WorktreeDiff(ctx context.Context, w *worktree.Worktree) ([]worktree.Change, string, error) {
+// WorktreeDiff returns a worktree's changes and their redacted diff. For a person
+// who is to approve it, the added lines are as written: a placeholder could hide code.
+func (a *App) WorktreeDiff(ctx context.Context, w *worktree.Worktree, forPerson bool) ([]worktree.Change, string, error) {
 	changes, err := w.Changes(ctx)
 	if err != nil {
 		return nil, "", err
 	}
 	diff, err := w.Diff(changes)
 	a.learnSecrets(ctx, a.Workspace)
-	return changes, a.Redactor.String(diff), err
+	var shown, quoted strings.Builder
+	for line := range strings.Lines(diff) {
+		if forPerson && line[0] == '+' {
+			shown.WriteString(a.Redactor.String(quoted.String()) + line)
+			quoted.Reset()
+		} else {
+			quoted.WriteString(line)
+		}
+	}
+	return changes, shown.String() + a.Redactor.String(quoted.String()), err
 }
 
 // ApplyWorktree makes a worktree's changes in the project, as a turn that undo can take back.
@@ -78,7 +89,7 @@ func (c *Conversation) inWorktree(ctx context.Context, live tool.Live, work func
 	s := c.newSite(w.Workspace, c.Status().Sandbox)
 	report, err := work(s)
 	err = errors.Join(err, s.close())
-	changes, diff, errDiff := c.app.WorktreeDiff(context.WithoutCancel(ctx), w)
+	changes, diff, errDiff := c.app.WorktreeDiff(context.WithoutCancel(ctx), w, c.ask != nil)
 	if err = errors.Join(err, errDiff); err == nil && len(changes) > 0 {
 		outcome := "Its changes are not in the project; only the user can apply them."
 		question := event.Question{Topic: event.TopicEdit, Title: "Apply the subagent's changes to the project?", Detail: diff, CallID: live.ID}

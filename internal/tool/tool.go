@@ -40,7 +40,8 @@ type Call struct {
 	Effects gate.Effects
 	// Summary is the command, path or pattern, whole, for people to read.
 	Summary string
-	// Diff, if set, gives the unified diff that an approval shows.
+	// Diff, if set, gives the unified diff that an approval shows. What it
+	// quotes from a file is redacted; what the model wrote is not.
 	Diff func() (string, error)
 	Run  func(ctx context.Context, live Live) (Result, error)
 }

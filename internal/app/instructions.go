@@ -48,7 +48,7 @@ func withNestedInstructions(c *Conversation) {
 		}
 		text := "Follow these from now on, for the files in their folders.\n\n" + strings.Join(texts, "\n\n")
 		if use.Agent != "" {
-			return "[Note from poly]\n" + text
+			return agent.NoteHead + text
 		}
 		c.tell(text) // a result could be cut, and counts as data
 		return ""

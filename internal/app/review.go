@@ -118,7 +118,8 @@ func (c *Conversation) git(ctx context.Context, args ...string) (string, error) 
 	case err != nil:
 		return "", err
 	case exit.Code != 0:
-		return "", fmt.Errorf("git %s failed in the sandbox: %s", args[0], c.app.Redactor.String(strings.TrimSpace(complaint.String())))
+		return "", fmt.Errorf("git %s failed in the sandbox: %s; a review needs git there, and a BASE that names a commit",
+			args[0], c.app.Redactor.String(strings.TrimSpace(complaint.String())))
 	case len(text) > maxReview:
 		return "", fmt.Errorf("the change is over the limit of %d KB; review it in parts, with a nearer BASE", maxReview/1000)
 	}

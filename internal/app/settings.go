@@ -77,7 +77,7 @@ func (a *App) configure() error {
 	if err := checkMode(c, c.Mode); err != nil {
 		return err
 	}
-	c.Permissions.Deny = gate.Rebase(c.Permissions.Deny, a.root)
+	c.Permissions.Deny = gate.Respell(c.Permissions.Deny, a.root)
 	if err := a.Workspace.Configure(a.protections(c)); err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (a *App) Settings(ctx context.Context) string {
 	row("Saved approvals", config.GrantsFile(a.stateDir()).Path)
 	row("Sandbox", string(c.Sandbox.Kind))
 	row("Allow", cmp.Or(strings.Join(gate.Texts(c.Permissions.Allow), ", "), "no rules"))
-	row("Deny", cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(gate.Texts(c.Permissions.Deny)))), ", "), "no rules"))
+	row("Deny", cmp.Or(strings.Join(slices.Compact(gate.Texts(c.Permissions.Deny)), ", "), "no rules"))
 	backend, location := a.Keys.Backend(ctx)
 	row("Key backend", backend+": "+location)
 	b.WriteString("\n")

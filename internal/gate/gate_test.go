@@ -107,6 +107,17 @@ func TestDenyRulesComeFirst(t *testing.T) {
 	}
 }
 
+func TestDenyRulesHoldForBothFormsOfAnAccent(t *testing.T) {
+	for _, written := range []string{"caf\u00e9", "cafe\u0301"} {
+		p := Policy{Mode: Yolo, Deny: Respell(rules(t, "Edit("+written+"/*)"), "/project")}
+		for file, want := range map[string]Verdict{"caf\u00e9/a": Deny, "cafe\u0301/a": Deny, "cafe/a": Allow} {
+			if got := Decide(p, edit(file)).Verdict; got != want {
+				t.Errorf("%+q under %+q: %v", file, written, got)
+			}
+		}
+	}
+}
+
 func TestOfferedRulesAllowJustThat(t *testing.T) {
 	for _, c := range []struct {
 		asked, other Effects

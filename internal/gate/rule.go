@@ -3,9 +3,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -97,25 +94,6 @@ func (r Rule) MarshalText() ([]byte, error) { return []byte(r.text), nil }
 func (r *Rule) UnmarshalText(text []byte) (err error) {
 	*r, err = ParseRule(string(text))
 	return err
-}
-
-// Rebase adds, for each glob that spells out the project's own path as in
-// ~/shop/keys or /srv/shop/keys, a rule for that place in the project.
-func Rebase(rules []Rule, root string) []Rule {
-	rules = slices.Clip(rules)
-	for _, r := range rules {
-		glob := r.arg
-		if rest, ok := strings.CutPrefix(glob, "~/"); ok {
-			home, _ := os.UserHomeDir()
-			home, _ = filepath.EvalSymlinks(home)
-			glob = filepath.ToSlash(home) + "/" + rest
-		}
-		if rest, ok := strings.CutPrefix(path.Clean(glob), filepath.ToSlash(root)+"/"); ok {
-			r.arg = "/" + rest
-			rules = append(rules, r)
-		}
-	}
-	return rules
 }
 
 // ReadGlobs returns the globs of the Read rules.

@@ -42,6 +42,10 @@ func (c Command) operands() []string {
 	switch program {
 	case "echo", "printf", "eval":
 		return nil
+	case "test", "[":
+		if slices.ContainsFunc(c.Words, func(word string) bool { return word == "=" || word == "==" || word == "!=" }) {
+			return nil
+		}
 	case "grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "jq", "yq":
 		patternFirst = true
 	case "git":

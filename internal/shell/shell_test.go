@@ -80,6 +80,7 @@ func TestPaths(t *testing.T) {
 		`git check-ignore .env`: false, `rg -g .env x`: false, `git grep .env`: false,
 		`grep 404 .env`: true, `grep -rnA 3 KEY .env`: true, `grep -ie KEY .env`: true, `sed -n p .env`: true, `awk -F = '{print}' .env`: true,
 		`grep -m 1 .env src`: false, `git commit -sm .env`: false, `git commit -m"file=.env"`: false, `jq -e .env a.json`: false,
+		`[ -f .env ]`: true, `[ "$f" = .env ]`: false,
 		`yq .env a.yml`: false, `perl -pe .env a`: false, `python3.12 -c .env`: false, `awk -F , .env a`: false, `sed -i '' .env a`: false,
 	} {
 		paths := mustParse(t, text).Paths()

@@ -71,11 +71,11 @@ func (f File[T]) Load() (T, error) {
 // Update changes the content under a lock that other processes respect.
 func (f File[T]) Update(change func(*T) error) error {
 	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
-		return err
+		return f.unwritable(err)
 	}
 	lock := flock.New(f.Path + ".lock")
 	if err := lock.Lock(); err != nil {
-		return err
+		return f.unwritable(err)
 	}
 	defer lock.Close()
 	data, err := f.Load()
@@ -89,5 +89,12 @@ func (f File[T]) Update(change func(*T) error) error {
 	if err != nil {
 		return err
 	}
-	return WriteFile(f.Path, append(raw, '\n'))
+	if err := WriteFile(f.Path, append(raw, '\n')); err != nil {
+		return f.unwritable(err)
+	}
+	return nil
+}
+
+func (f File[T]) unwritable(err error) error {
+	return fmt.Errorf("cannot save %s: %w; make that folder writable, or free some space there", filepath.Base(f.Path), err)
 }

@@ -192,7 +192,8 @@ func (w *Worktree) unapplied(ctx context.Context) (holds string, err error) {
 		return fmt.Sprintf("%d changed file(s)", len(changes)), nil
 	}
 	if repo := w.Workspace.Repo(); repo != nil {
-		if moves, _ := gitrepo.ReadSmall(filepath.Join(repo.GitDir, "logs", "HEAD")); bytes.Contains(moves, []byte("\tcommit")) {
+		moves, err := gitrepo.ReadSmall(filepath.Join(repo.GitDir, "logs", "HEAD"))
+		if bytes.Contains(moves, []byte("\tcommit")) || err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "commits of its own", nil
 		}
 	}

@@ -57,11 +57,13 @@ func docExample(t testing.TB, page string) string {
 
 func TestLSPWithGopls(t *testing.T) {
 	const key = "sk-ant-api03-Zq8vN3xK7mP2wR9tY4uB6cD1fG5hJ0kLaS3dF7gH9jK2lM4nB6vC8xZ1qW5eR7tY9uI0oP2aS4dF6gH8jK0lZ-AbCdEfAA"
+	signing := strings.Repeat("plantedword", 9) // known by value alone, and long enough for gopls to cut
 	p := lspProject(t, map[string]string{
 		"go.mod":         "module shop\n\ngo 1.22\n",
 		"main.go":        "\ufeffpackage main\r\n\r\nfunc main() {\r\n\tprintln(\"😀😀😀😀 größe\", Total(1), key)\r\n}\r\n",
 		"süm total.go":   "package main\n\n// Total adds the tax.\nfunc Total(n int) int { return n }\n\nvar old int = \"was wrong before\"\n",
-		"key.go":         "package main\n\nconst key = \"" + key + "\"\n",
+		".env":           "SIGNING=" + signing + "\n",
+		"key.go":         "package main\n\nconst key = \"" + key + "\"\nconst signing = \"" + signing + "\"\n",
 		"vault/vault.go": "package vault\n\nconst LaterVaultWord = 7654321\n",
 	})
 	p.Config(`{"permissions": {"deny": ["Read(vault.go)"]}}`)
@@ -77,6 +79,7 @@ func TestLSPWithGopls(t *testing.T) {
 		lspEdit("süm total.go", "// Total adds", "\n// Total adds up"), outline,
 		lspEdit("süm total.go", "(n int)", "(n, tax int)"), outline,
 		lspEdit("main.go", "func main() {", "var _ int = key\n\nfunc main() {"), outline,
+		lspAsk("hover", "key.go", 4, "signing"),
 	)
 	polytest.Contains(t, r[0], "süm total.go:4: func Total(n int) int { return n }")
 	polytest.Contains(t, r[1], "func Total(n int) int", "Total adds the tax.")
@@ -91,7 +94,8 @@ func TestLSPWithGopls(t *testing.T) {
 	polytest.Contains(t, r[12]+r[13], "New problems from gopls:", "main.go:4: error: not enough arguments", "later.go:3: error:")
 	polytest.Contains(t, r[14]+r[15], "main.go:3: error: cannot use key")
 	polytest.Lacks(t, r[14]+r[15], "not enough arguments")
-	polytest.Lacks(t, strings.Join(r, "\n"), key[13:25], "7654321", "VaultWord", "was wrong before")
+	polytest.Contains(t, r[16], "const signing")
+	polytest.Lacks(t, strings.Join(r, "\n"), key[13:25], "plantedword", "7654321", "VaultWord", "was wrong before")
 }
 
 func TestLSPWithTypeScript(t *testing.T) {
@@ -225,6 +229,41 @@ func TestLSPThatHangsHoldsUpNoEdit(t *testing.T) {
 	r, stderr := lspRun(t, p, "--mode acceptEdits", lspEdit("a.x", "look", "see"), lspEdit("a.x", "see", "watch"))
 	polytest.Contains(t, r[1], "Edited a.x")
 	polytest.Lacks(t, stderr, "not ready") // as it would be, had an edit waited for the start to fail
+}
+
+func TestLSPLeavesWorktreesAlone(t *testing.T) {
+	p := lspProbeProject(t, "")
+	p.Write("probe", "#!/bin/false\n")
+	p.Commit()
+	p.Succeed("trust", "--yes")
+	for _, worktree := range []bool{true, false} {
+		_, stderr := lspRun(t, p, "--mode auto", polytest.Call("task", fmt.Sprintf(`{"prompt":"edit","worktree":%v}`, worktree)),
+			lspEdit("a.x", "look", fmt.Sprint("look ", worktree)), lspAsk("symbols", "a.x", 0, ""), polytest.Say("Report."))
+		if strings.Contains(stderr, "edits go unchecked") == worktree {
+			t.Errorf("with worktree %v:\n%s", worktree, stderr)
+		}
+	}
+}
+
+func TestLSPInDocker(t *testing.T) {
+	t.Parallel()
+	engine := polytest.Docker(t)
+	p := polytest.NewProject(t, map[string]string{
+		"a.x": "look\n", ".polycode/lsp.json": `{"servers": {"probe": {"command": "./probe", "extensions": [".x"]}}}`,
+		"probe": `#!/bin/bash
+answer() { printf 'Content-Length: %d\r\n\r\n%s' ${#1} "$1"; }
+while read -r _ length && read -r && read -rN "${length%?}" message; do
+	case $message in
+	*'"initialize"'*) answer '{"id":1,"result":{}}' ;;
+	*/hover*) answer "{\"id\":2,\"result\":{\"contents\":\"$(cat "$PWD/a.x") in $PWD $(touch made 2>&1)\"}}" ;;
+	esac
+done
+`})
+	p.Env = append(p.Env, engine.Env()...)
+	p.Config(`{"sandbox": {"kind": "docker", "image": "` + engine.Image + `"}}`)
+	p.Succeed("trust", "--yes")
+	r, _ := lspRun(t, p, "", lspAsk("hover", "a.x", 1, "look"))
+	polytest.Contains(t, r[0], "look in "+p.Dir, "Read-only file system")
 }
 
 func TestLSPNamesAMistake(t *testing.T) {

@@ -6,9 +6,10 @@
 # END and its status. Standard error gets the command's errors and END.
 run() {
 	exec 5<>"$pipes.out" 6<>"$pipes.err"
-	cat "$pipes.out" 5>&- 6>&- 7>&- &
+	# Each opens its pipe before it lets go of 5 and 6, or a quick command's output would be lost.
+	cat <"$pipes.out" 5>&- 6>&- 7>&- &
 	out=$!
-	cat "$pipes.err" >&7 5>&- 6>&- 7>&- &
+	cat <"$pipes.err" >&7 5>&- 6>&- 7>&- &
 	err=$!
 	(
 		exec 3>"$pipes.out" 4>"$pipes.err" 5>&- 6>&- 7>&-

@@ -249,8 +249,8 @@ func TestLSPInDocker(t *testing.T) {
 	t.Parallel()
 	engine := polytest.Docker(t)
 	p := polytest.NewProject(t, map[string]string{
-		"a.x": "look\n", ".polycode/lsp.json": `{"servers": {"probe": {"command": "./probe", "extensions": [".x"]}}}`,
-		"probe": `#!/bin/bash
+		"a.x": "look\n", ".polycode/lsp.json": `{"servers": {"probe": {"command": "bash", "args": ["probe"], "extensions": [".x"]}}}`,
+		"probe": `
 answer() { printf 'Content-Length: %d\r\n\r\n%s' ${#1} "$1"; }
 while read -r _ length && read -r && read -rN "${length%?}" message; do
 	case $message in

@@ -82,6 +82,7 @@ type printer struct {
 
 	reply   strings.Builder
 	whole   string // the last reply, until it is known whether a call follows
+	aside   string // the last one that a call did follow
 	midLine bool
 }
 
@@ -112,13 +113,16 @@ func (p *printer) answer(e event.Event) {
 	case event.ToolCall:
 		if p.whole != "" {
 			fmt.Fprintln(os.Stderr, strings.TrimSpace(p.whole))
+			p.aside, p.whole = p.whole, ""
 		}
-		p.whole = ""
 	case event.Retry:
 		p.endReply("")
 	case event.StepComplete:
 		p.endReply(plain.Text(p.reply.String()))
 	case event.TurnComplete:
+		if p.whole == "" && e.Stop == "done" { // some models answer beside their last call
+			p.whole = p.aside
+		}
 		p.endReply("")
 	}
 }

@@ -40,6 +40,10 @@ func TestOnlyTheAnswerIsPiped(t *testing.T) {
 	if polytest.Contains(t, out.Stderr, "Let me look.\n"); out.Stdout != "One.\nTwo.\n" {
 		t.Errorf("stdout: %q", out.Stdout)
 	}
+	rescript(t, p, polytest.Together(polytest.Say("All is well."), polytest.Bash("ls")), polytest.Step{Reasoning: "Nothing to add."})
+	if out := p.Succeed("-p", "go"); out.Stdout != "All is well.\n" {
+		t.Errorf("stdout: %q", out.Stdout)
+	}
 }
 
 func TestPromptThatNamesASubcommand(t *testing.T) {

@@ -65,6 +65,7 @@ func TestAllowRules(t *testing.T) {
 		"ls && rm x": Ask, "ls > x": Ask, "ls $(rm x)": Ask, "lsof": Ask, "git difftool": Ask, "PATH=. ls": Ask, "./ls": Ask, "$x": Ask,
 		"rm a.o": Ask, "make install": Ask, "make $x": Ask, `"git diff" x`: Ask, "ls $((x))": Ask, "env ls": Ask,
 		"find . -name x -exec grep y {} +": Allow, "find . -exec rm {} +": Ask,
+		"git diff --output=docs/x": Allow, "git diff --output=x": Ask, "git diff --output x": Ask,
 	} {
 		if got := Decide(p, command(t, text)).Verdict; got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)

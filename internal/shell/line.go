@@ -161,6 +161,14 @@ func (l *Line) add(c Command, depth int) {
 		} else {
 			l.dir = Unknown
 		}
+	case "git": // "always" offers git diff, log and show as harmless
+		for i, word := range c.Words {
+			if file, ok := strings.CutPrefix(word, "--output="); ok {
+				l.Writes = append(l.Writes, within(l.dir, file))
+			} else if word == "--output" && i+1 < len(c.Words) {
+				l.Writes = append(l.Writes, within(l.dir, c.Words[i+1]))
+			}
+		}
 	case "printf", "test", "[":
 		// What follows -v is a variable's name, whose index is evaluated.
 		l.Opaque = l.Opaque || slices.ContainsFunc(c.Words, func(word string) bool { return strings.HasPrefix(word, "-v") })

@@ -178,11 +178,11 @@ func TestCompaction(t *testing.T) {
 		"threshold": {plan, read("old", 8400), read("new", 8500), polytest.Say("THE SUMMARY"), read("new", 9000), polytest.Say("Done.")},
 		"overflow":  {plan, read("old", 100), read("new", 100), overflow, polytest.Say("THE SUMMARY"), polytest.Say("Done.")},
 	} {
-		m := rescript(t, p, steps...)
+		rescript(t, p, steps...)
 		if out := p.Succeed("-p", "the task"); out.Stdout != "Done.\n" {
 			t.Errorf("%s: %q", name, out.Stdout)
 		}
-		m = rescript(t, p)
+		m := rescript(t, p)
 		p.Succeed("-p", "more", "--continue")
 		polytest.Contains(t, everythingSent(m), "the task", "THE SUMMARY", "the plan", "new text")
 		polytest.Lacks(t, everythingSent(m), "old text")

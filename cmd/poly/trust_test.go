@@ -11,7 +11,7 @@ import (
 func TestConfigMistakesNameTheirLine(t *testing.T) {
 	p := polytest.NewProject(t, nil)
 	for text, want := range map[string]string{
-		"{\n// why\n\"permisions\": {}}":                `config.json:3:1: unknown key "permisions"; did you mean "permissions"?`,
+		"{\n// why\n\"permisssions\": {}}":              `config.json:3:1: unknown key "permisssions"; did you mean "permissions"?`,
 		"{\n\"sandbox\": {\"alowHosts\": []}}":          `did you mean "allowHosts"`,
 		"{\n\"mode\": \"edit\"}":                        `config.json:2:9: unknown mode`,
 		"{\"permissions\": {\"deny\": [\n\"Bsh(x)\"]}}": `config.json:2:1: the rule "Bsh(x)"`,

@@ -30,8 +30,8 @@ type Agent struct {
 	// Between runs after each step, and may add messages. last says that the
 	// model is done; the turn then goes on only if Between returns true.
 	Between func(ctx context.Context, last bool) (bool, error)
-	// Standing, if set, returns what earlier notes said that must outlast a compaction.
-	Standing func() string
+	// Compacting, if set, runs before older messages go, and returns a note that must outlast them.
+	Compacting func() string
 
 	Context   int  // tokens filled at the last reply
 	compacted bool // or failed to be; no reply has been below the threshold since
@@ -79,13 +79,13 @@ func (a *Agent) Run(ctx context.Context) (answer string, err error) {
 			return "", err
 		}
 		calls := reply.Message.Calls()
-		switch {
-		case reply.Stop == llm.StopLength:
+		switch reply.Stop {
+		case llm.StopLength:
 			if cut++; cut == maxCutReplies {
 				return "", fmt.Errorf("%d replies in a row were cut off at the output limit of %s; ask for less at once, or use another model", cut, a.Model.Info().ID())
 			}
 			err = a.Note(cutNote)
-		case reply.Stop == llm.StopRefusal:
+		case llm.StopRefusal:
 			err = fmt.Errorf("%s refused to answer; put it another way, or use another model", a.Model.Info().ID())
 		default:
 			cut, err = 0, a.runCalls(ctx, calls, &failures)

@@ -58,8 +58,8 @@ func (a *Agent) Compact(ctx context.Context, focus string) error {
 		return fmt.Errorf("cannot compact the conversation: %w", err)
 	}
 	standing := ""
-	if a.Standing != nil {
-		standing = a.Standing()
+	if a.Compacting != nil {
+		standing = a.Compacting()
 	}
 	if standing != "" {
 		standing = "\n\n" + NoteHead + a.Dispatcher.Redactor.String(standing)

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"sync"
 	"testing"
 
+	"polycode/internal/agent"
 	"polycode/internal/event"
 	"polycode/internal/gate"
 	"polycode/internal/polytest"
@@ -96,6 +98,15 @@ func TestParallelSubagentsShareOneAnswer(t *testing.T) {
 	r.options.Model = "script:" + r.Dir + "/script.json"
 	r.answer(event.Always)
 	r.start(gate.AskMode)
+	var judged sync.WaitGroup // all three are past the gate before the first question
+	judged.Add(3)
+	r.c.guards.Checks = append(r.c.guards.Checks, func(_ context.Context, use agent.Use) error {
+		if use.Agent != "" {
+			judged.Done()
+			judged.Wait()
+		}
+		return nil
+	})
 	r.send("go")
 	r.wantAsked("touch")
 	if polytest.Contains(t, r.asked[0].Title, "Subagent"); !r.Has("a") || !r.Has("b") || !r.Has("c") {

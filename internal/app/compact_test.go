@@ -63,3 +63,14 @@ func TestFailedSummaryLosesNothing(t *testing.T) {
 		t.Errorf("%d requests, with the results %q", len(r.model.Requests()), r.model.Results())
 	}
 }
+
+func TestNestedInstructionsReturnAfterACompaction(t *testing.T) {
+	read := polytest.Call("read", `{"path":"sub/a"}`)
+	full := polytest.Call("read", `{"path":"long"}`)
+	full.InputTokens = 120_000
+	r := newRig(t, map[string]string{"sub/AGENTS.md": "Use tabs.", "sub/a": "", "long": strings.Repeat("text\n", 1000)},
+		read, full, polytest.Say("A summary."), read)
+	r.start(gate.Auto)
+	r.send("go")
+	polytest.Contains(t, r.lastRequest(), "A summary.", "Use tabs.")
+}

@@ -31,6 +31,7 @@ type extensions struct {
 	beforeTurn         []func(context.Context, *Input) error // an error fails the turn
 	onMessage          []func(context.Context, Input) error  // likewise, and for steering text too
 	atStop             []func(context.Context) string        // a text makes the model go on
+	atCompaction       []func()
 	afterTurn          []func(context.Context)
 	subagentEvents     []func(context.Context, SubagentEvent)
 	resters            []func()
@@ -110,7 +111,7 @@ func (a *App) Start(f Front) (*Conversation, error) {
 	c.agent = agent.Agent{
 		Request: llm.Request{System: past.System, Tools: past.Tools, Messages: llm.Repair(past.History), Effort: settings.Effort, CacheKey: c.ID()},
 		Meter:   &agent.Meter{MaxCost: a.options.MaxCost}, MaxSteps: a.options.MaxSteps, Context: past.Context,
-		Save: c.save, Between: c.between, Standing: c.standingNotes,
+		Save: c.save, Between: c.between, Compacting: c.compacting,
 	}
 	for _, integrate := range integrations {
 		integrate(c)

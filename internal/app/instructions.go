@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"polycode/internal/agent"
-	"polycode/internal/llm"
 	"polycode/internal/sandbox/plan"
 	"polycode/internal/tool"
 	"polycode/internal/workspace"
@@ -23,17 +22,7 @@ func init() { integrations = append(integrations, withNestedInstructions) }
 // withNestedInstructions gives each agent a folder's AGENTS.md when it first works there.
 func withNestedInstructions(c *Conversation) {
 	var visited sync.Map
-	var opening *llm.Message
-	c.beforeTurn = append(c.beforeTurn, func(context.Context, *Input) error {
-		// A compaction replaces the opening message, and takes the instructions with it.
-		if history := c.agent.Request.Messages; len(history) > 0 {
-			if opening != nil && opening != history[0] {
-				visited.Clear()
-			}
-			opening = history[0]
-		}
-		return nil
-	})
+	c.atCompaction = append(c.atCompaction, visited.Clear) // it takes the instructions with it
 	c.guards.Addenda = append(c.guards.Addenda, func(ctx context.Context, use agent.Use, _ tool.Result) string {
 		var texts []string
 		for _, dir := range workedIn(use) {

@@ -37,7 +37,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\r\n\"inner\": {\"Nmae\": 1}}":   `f:2:11: unknown key "inner.Nmae"; did you mean "name"?`,
+		"{\r\n\"inner\": {\"Nam\": 1}}":    `f:2:11: unknown key "inner.Nam"; did you mean "name"?`,
 		`{"ports": [1.5]}`:                 `f:1:12: ports[0] must be a whole number`,
 		`{"labels": {"a": "", "a": ""}}`:   `"labels.a" is there twice`,
 		`{"addr": "x"}`:                    `f:1:10: `,

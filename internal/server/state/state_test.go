@@ -90,7 +90,7 @@ func testStore(t *testing.T, b backend) {
 		pixels := []byte("raw\x00pixels")
 		reply := said("")
 		reply.Cost, reply.Message = 0.25, &llm.Message{Role: llm.Tool, Parts: []llm.Part{
-			{Kind: llm.TextPart, Text: "nul \x00 quote ' é", State: json.RawMessage(`{"z":"<&>","a":1.0}`)},
+			{Kind: llm.ResultPart, Text: "nul \x00 quote ' é", State: json.RawMessage(`{"z":"<&>","a":1.0}`), Result: &llm.Result{CallID: "b"}},
 			{Kind: llm.ResultPart, Result: &llm.Result{CallID: "c", Images: []llm.Image{{MediaType: "image/png", Data: pixels}}}},
 		}}
 		want := []session.Record{{Version: 1, Kind: session.KindStart, System: "s"}, said("first\x00 line\nsecond"), reply, reply}

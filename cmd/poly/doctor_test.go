@@ -14,6 +14,7 @@ import (
 )
 
 func TestDoctorFindsEveryGuarantee(t *testing.T) {
+	polytest.NeedProgram(t, "git")
 	t.Parallel()
 	for _, kind := range []string{"native", "docker"} {
 		t.Run(kind, func(t *testing.T) {

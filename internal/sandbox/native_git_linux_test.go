@@ -230,6 +230,7 @@ func TestNativeClosingAFolderLiftsNoProtection(t *testing.T) {
 }
 
 func TestNativeProtectsANewRepository(t *testing.T) {
+	polytest.NeedProgram(t, "git")
 	f := newNative(t, map[string]string{"a.txt": "a", ".env": secret})
 	f.prints("git init -q && git config user.name Me && git add -A && git commit -qm A && git ls-files", "a.txt\n")
 	f.fails("rm -rf .git", "runs git")

@@ -9,10 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"polycode/internal/polytest"
 	"polycode/internal/workspace"
 )
 
 func TestGitIsNeverTouched(t *testing.T) {
+	polytest.NeedProgram(t, "git")
 	p := newProject(t, `git init -q; echo 1 >tracked; echo 1 >gone; git add .; git commit -qm one
 		echo 2 >tracked; git stash -q; echo 3 >tracked; git add tracked; echo 4 >tracked; echo mine >untracked`)
 	before := p.picture()
@@ -137,6 +139,7 @@ func TestNoLinkIsFollowed(t *testing.T) {
 }
 
 func TestAMovedHeadIsAskedAbout(t *testing.T) {
+	polytest.NeedProgram(t, "git")
 	for move, moved := range map[string]bool{
 		"git commit -q --allow-empty -m two": true, "git switch -qc other": true, "git switch -q --detach": true,
 		"git pack-refs --all": false, "git tag v1; git branch other": false,
@@ -191,6 +194,7 @@ func TestAnUnwritableStoreRefusesTheCall(t *testing.T) {
 }
 
 func TestDiffIsAPatchThatGitApplies(t *testing.T) {
+	polytest.NeedProgram(t, "git")
 	p := newProject(t, `seq 9 | tee edited gone script swapped 'two words' same; printf x >'é"'; cp -a . ../base`)
 	p.turn(`sed -i 5d edited 'two words'; rm gone swapped; chmod +x script; ln -s edited swapped; echo 1 >same`)
 	p.turn(`mkdir d; printf new >d/new; touch empty; echo y >>'é"'; seq 9 >same`)

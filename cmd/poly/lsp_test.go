@@ -203,8 +203,9 @@ func TestLSPSeesNoSecretAndKeepsToPlanMode(t *testing.T) {
 	p.Succeed("trust", "--yes")
 	r, _ := lspRun(t, p, "--mode plan", lspAsk("hover", "a.x", 1, "look"), lspAsk("references", "a.x", 1, "look"), lspAsk("symbols", "link.x", 0, ""))
 	polytest.Contains(t, r[0], "source: look", "write: Read-only file system", "nekot on")
-	polytest.Contains(t, r[1], "a.x:1: look", "/.ssh/id:1: (outside the project)")
-	polytest.Lacks(t, r[1], ".env", "link.x")
+	if want := p.Home + "/.ssh/id:1: (outside the project)\na.x:1: look"; r[1] != want {
+		t.Errorf("got %q, want %q", r[1], want)
+	}
 	polytest.Contains(t, r[2], "Refused")
 	polytest.Lacks(t, strings.Join(r, "\n"), "detnalp", "planted", "\x1b")
 	if p.Has("made") {

@@ -56,6 +56,7 @@ func docExample(t testing.TB, page string) string {
 }
 
 func TestLSPWithGopls(t *testing.T) {
+	polytest.NeedProgram(t, "go")
 	const key = "sk-ant-api03-Zq8vN3xK7mP2wR9tY4uB6cD1fG5hJ0kLaS3dF7gH9jK2lM4nB6vC8xZ1qW5eR7tY9uI0oP2aS4dF6gH8jK0lZ-AbCdEfAA"
 	signing := strings.Repeat("plantedword", 9) // known by value alone, and long enough for gopls to cut
 	p := lspProject(t, map[string]string{
@@ -99,6 +100,7 @@ func TestLSPWithGopls(t *testing.T) {
 }
 
 func TestLSPWithTypeScript(t *testing.T) {
+	polytest.NeedProgram(t, "node")
 	p := lspProject(t, map[string]string{
 		"tsconfig.json": `{"compilerOptions": {"strict": true, "lib": ["es5"], "types": []}}`,
 		"sum.ts":        "/** Adds the tax. */\nexport function total(n: number): number { return n }\n",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"polycode/internal/gate"
 	"polycode/internal/llm"
@@ -37,8 +38,10 @@ func (a *Agent) runCalls(ctx context.Context, calls []llm.Call, failures *repeat
 			}
 		}
 	}
+	history := slices.Clip(a.Request.Messages)
 	for _, call := range calls {
 		prepared := a.Dispatcher.prepare(ctx, call)
+		prepared.history = history
 		done := make(chan outcome, 1)
 		if prepared.err == nil && prepared.Effects.Class == gate.Safe && len(calls) > 1 {
 			collect(maxParallel - 1)

@@ -55,6 +55,7 @@ type Use struct {
 	Effects   gate.Effects
 	Workspace *workspace.Workspace // a subagent's may be a worktree
 	Agent     string               // "" for the main agent
+	History   []*llm.Message       // the calling agent's, up to the reply that made the call; nil for a user's own
 }
 
 // Decision is what an audit records of a call.
@@ -79,7 +80,8 @@ type prepared struct {
 	call llm.Call // redacted
 	err  error
 	// byUser means that a person typed the call, so only deny rules and the sandbox apply.
-	byUser bool
+	byUser  bool
+	history []*llm.Message
 }
 
 type outcome struct {
@@ -121,7 +123,7 @@ func (d *Dispatcher) prepare(ctx context.Context, call llm.Call) prepared {
 
 // finish emits exactly one ToolResult or ToolDenied.
 func (d *Dispatcher) finish(ctx context.Context, p prepared) outcome {
-	use := Use{Call: p.call, Effects: p.Effects, Workspace: d.Workspace, Agent: d.Agent}
+	use := Use{Call: p.call, Effects: p.Effects, Workspace: d.Workspace, Agent: d.Agent, History: p.history}
 	summary := d.Redactor.String(p.Summary)
 	var result tool.Result
 	err := d.admit(ctx, p, use)

@@ -122,7 +122,7 @@ func TestBothPoliciesRefuse(t *testing.T) {
 		{RuleTransport, `{"args": []}`, `{"command": "node", "args": []}`},
 		{RuleSchema, `{"command": "node", "args": "s.js"}`, command("node s.js")},
 		{RuleSchema, `{"command": ["node"]}`, command("node")},
-		{RuleSchema, `{"command": ""}`, command("bun")},
+		{RuleSchema, `{"command": " "}`, command("bun")},
 		{RuleSchema, `{"type": "http", "url": 1}`, atURL("https://mcp.example.com")},
 		{RuleSchema, `"node"`, command("deno")},
 
@@ -270,6 +270,10 @@ func TestLocalRefusesWhatOnlyItCouldRead(t *testing.T) {
 		{RuleLookAlike, command("/usr/bіn/node"), command("/home/Иван/josé/项目/server")},
 		{RuleEnvInjection, command("env LD_PRELOAD=x s"), command("env A=x s")},
 		{RuleDuplicateKey, `{"url": "https://mcp.example.com", "serverUrl": "https://mcp.example.com/2"}`, `{"type": "http", "transport": "streamable-http", "url": "https://mcp.example.com"}`},
+		{RuleLiteralSecret, command("s postgres://postgres:s3cr3tPw9@localhost/x"), command("s postgres://postgres:postgres@localhost/x")},
+		{RuleTransport, `{"command": "", "url": ""}`, `{"command": "s", "url": "", "type": ""}`},
+		{RuleURLHTTPS, `{"transport": {"type": "sse", "url": "http://mcp.example.com"}}`, `{"transport": {"type": "sse", "url": "https://mcp.example.com"}}`},
+		{RuleDuplicateKey, `{"command": "s", "transport": {"command": "t"}}`, `{"command": "s", "transport": {"type": "stdio"}}`},
 		{RuleSchema, `{"command": "s", "disabled": "yes"}`, `{"command": "s", "disabled": true}`},
 	} {
 		refused(t, options(Local), file(c.bad), c.rule)

@@ -138,7 +138,7 @@ func programNamed(command string) program {
 		return cmd
 	case "powershell", "pwsh":
 		return powershell
-	case "ruby", "perl", "php", "lua", "luajit", "rscript", "julia", "osascript", "elixir", "groovy", "su", "script", "flock":
+	case "ruby", "perl", "php", "lua", "luajit", "rscript", "julia", "osascript", "elixir", "groovy", "su", "script", "flock", "nix-shell":
 		return interpreter
 	case "awk", "gawk", "mawk":
 		return awk
@@ -154,12 +154,13 @@ func programNamed(command string) program {
 		return pipx
 	case "go", "dnx":
 		return otherLauncher
-	case "docker", "podman", "nerdctl":
+	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		return docker
 	case "env", "cross-env":
 		return env
 	case "sudo", "doas", "nohup", "nice", "ionice", "timeout", "stdbuf", "setsid", "exec", "command", "time", "xargs", "busybox",
-		"wsl", "corepack", "caffeinate", "arch", "tini", "dumb-init", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda", "mamba", "micromamba", "bundle", "volta", "asdf", "pyenv":
+		"wsl", "corepack", "caffeinate", "arch", "tini", "dumb-init", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda", "mamba", "micromamba", "bundle", "volta", "asdf", "pyenv",
+		"direnv", "dotenv", "dotenvx", "devbox", "fnm", "rbenv", "rye", "gosu", "su-exec", "runuser", "chroot", "unshare", "nsenter", "taskset", "chrt", "strace", "xvfb-run":
 		return wrapper
 	}
 	return nil

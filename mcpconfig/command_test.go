@@ -74,6 +74,9 @@ func TestInlineCode(t *testing.T) {
 		{"cmd.exe /d /C node␣-e␣x", "cmd.exe /d /C s.bat"},
 		{"pwsh -NoProfile -enc eAA=", "pwsh -ExecutionPolicy Bypass -File s.ps1 -c x"},
 		{"powershell Get-Item", "powershell s.ps1"},
+		{"direnv exec . sh -c x", "direnv exec . server -c x"},
+		{"nix-shell -p jq --run x", "nix-shell s.nix"},
+		{"docker compose exec -T app sh -c x", "docker compose exec -T app server -c x"},
 		{"ruby -we x", "ruby -Ie s.rb"},
 		{"perl -le x", "perl -Mstrict s.pl"},
 		{"php -r x", "php s.php -r"},
@@ -108,6 +111,8 @@ func TestDockerGivesNothingOfTheHost(t *testing.T) {
 	}
 	table(t, options(Local), RuleDockerHost, [][2]string{
 		{`docker run -v C:\:/c img`, `docker run -v C:\work:/c img`},
+		{"docker compose -f c.yml run --no-deps -v /:/h app", "docker compose -f c.yml run --no-deps app -v /:/h"},
+		{"docker-compose exec -T --privileged app s", "docker-compose exec -T app s"},
 		{"env DOCKER_HOST=x podman run img", "env A=x podman run -v ${workspaceFolder}:/w img"},
 	})
 }
@@ -138,6 +143,7 @@ func TestRegistryLaunchers(t *testing.T) {
 		{"deno jsr:@a/b", "deno s.ts jsr:@a/b"},
 		{"go run example.com/s@latest", "go run ./cmd/s a@b"},
 		{"docker run -i img", "docker exec -i box server"},
+		{"podman run -i img", "docker compose run --rm app"},
 	})
 	o.Policy = Strict
 	accepted(t, o, file(command("npx -y @upstash/context7-mcp")))

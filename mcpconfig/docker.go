@@ -25,9 +25,13 @@ func (f DockerFlag) String() string {
 }
 
 const dockerSwitches = "-d -i -t -P -q --detach --interactive --tty --publish-all --quiet --rm --init --privileged --read-only " +
-	"--sig-proxy --no-healthcheck --oom-kill-disable --use-api-socket --disable-content-trust --help"
+	"--sig-proxy --no-healthcheck --oom-kill-disable --use-api-socket --disable-content-trust --help " +
+	"-T --no-TTY --no-tty --no-deps --build --quiet-* --remove-orphans --service-ports --use-aliases" // compose's
 
 func docker(w *walk, name text, args []text) {
+	if strings.HasSuffix(name.s, "-compose") {
+		args = append([]text{{"compose", name.at}}, args...)
+	}
 	global, operands := grammar{valued: "*", switches: "-D -v -r --debug --tls --tlsverify --version --help --remote"}.scan(args)
 	for _, f := range global {
 		if listed("-H -c -r --host --context --config --url --connection --remote --address", f.name) {
@@ -52,6 +56,13 @@ func docker(w *walk, name text, args []text) {
 	if w.strict() && listed("compose stack service cp build buildx builder plugin volume context swarm save load export import image", verb.s) {
 		w.refuse(RuleDockerFiles, verb.at, "docker %s reaches the host's files; use docker run", verb.s)
 	}
+	composed := verb.s == "compose"
+	if composed {
+		if _, operands = (grammar{valued: "*", switches: "--all-resources --compatibility --dry-run"}).scan(operands[1:]); len(operands) == 0 {
+			return
+		}
+		verb = operands[0]
+	}
 	if !listed("run create exec", verb.s) {
 		return
 	}
@@ -67,7 +78,7 @@ func docker(w *walk, name text, args []text) {
 	if len(operands) > 0 && verb.s == "run" && name.s == "docker" {
 		launch.Registry, launch.Package, launch.Args = Images, operands[0].s, strs(operands[1:])
 	}
-	if verb.s != "exec" {
+	if verb.s != "exec" && !composed {
 		w.fetches(launch)
 	}
 	if len(operands) < 2 {

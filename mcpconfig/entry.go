@@ -56,15 +56,24 @@ func (e *entry) read(v *hujson.Value) {
 		known = strictFields
 	}
 	list := members(v)
+	if i := slices.IndexFunc(list, func(m member) bool { return m.key.s == "transport" }); i >= 0 && !e.strict() && list[i].value.Value.Kind() == '{' {
+		list = slices.Replace(list, i, i+1, members(list[i].value)...) // some clients keep the fields in it
+	}
 	e.unique(e, list)
 	for _, m := range list {
 		if !listed(known, m.key.s) {
 			e.ignore(e, m, strings.Fields(known)...)
-		} else if e.strict() || m.value.Value.Kind() != 'n' {
+		} else if e.strict() || !isBlank(m.value) {
 			e.readField(m)
 		}
 	}
 	e.splitCommand()
+}
+
+// isBlank reports how a settings form saves a field that was not filled in.
+func isBlank(v *hujson.Value) bool {
+	literal, _ := v.Value.(hujson.Literal)
+	return string(literal) == "null" || string(literal) == `""`
 }
 
 func (e *entry) readField(m member) {

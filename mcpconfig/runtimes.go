@@ -198,9 +198,9 @@ func interpreter(w *walk, name text, args []text) {
 		g = grammar{code: "-r -B -R -E --run --process-begin --process-code --process-end", valued: "-c -d -z", last: "-f"}
 	case "julia":
 		g = grammar{code: "-e -E --eval --print", valued: "-t -p -L -J", switches: "--project"}
-	case "su", "script", "flock":
+	case "su", "script", "flock", "nix-shell":
 		for _, arg := range args { // their flags may follow an operand
-			w.scan(name, grammar{code: "-c --command"}, []text{arg})
+			w.scan(name, grammar{code: "-c --command --run"}, []text{arg})
 		}
 		return
 	default:

@@ -55,10 +55,12 @@ func (e *entry) checkValue(what, label string, t text) {
 	}
 }
 
-// holdsSecret lets Local pass a token's shape that is filled with x, as examples are.
+// holdsSecret lets Local pass what examples hold: a token's shape that is
+// filled with x, and a password that repeats its user's name.
 func (e *entry) holdsSecret(s string) bool {
 	return slices.ContainsFunc(findSecrets(s), func(m redact.Match) bool {
-		return e.strict() || !strings.HasSuffix(strings.ToLower(s[m.Start:m.End]), "xxxxxxxxxxxx")
+		secret := s[m.Start:m.End]
+		return e.strict() || !strings.HasSuffix(strings.ToLower(secret), "xxxxxxxxxxxx") && !strings.HasSuffix(s[:m.Start], "://"+secret+":")
 	})
 }
 

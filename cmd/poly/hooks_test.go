@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -264,4 +265,31 @@ for line in sys.stdin:
 	p.Succeed("-p", "go", "--mode", "yolo")
 	polytest.Contains(t, model.Results()[0], "Refused: a PreToolUse hook denied it")
 	polytest.Contains(t, model.Results()[1], "three rows", "hook says:\n1")
+}
+
+func TestHooksChangeNothingInPlanMode(t *testing.T) {
+	p, _ := plantedProject(t, nil)
+	p.Config(hookSettings([3]string{"Stop", "", "touch stopped"}))
+	if polytest.Contains(t, p.Succeed("-p", "go", "--mode", "plan").Stderr, "In plan mode hooks cannot change the project"); p.Has("stopped") {
+		t.Error("a hook wrote in plan mode")
+	}
+	if p.Succeed("-p", "go"); !p.Has("stopped") {
+		t.Error("a hook could not write in ask mode")
+	}
+}
+
+func TestHooksReadTheTranscript(t *testing.T) {
+	p, _ := plantedProject(t, map[string]string{"a.txt": plantedSecret}, polytest.Call("read", `{"path":"a.txt"}`), polytest.Say("first answer"), polytest.Say("second answer"))
+	p.Config(hookSettings([3]string{"PreToolUse", "", "true"}, [3]string{"Stop", "", `sed 's/.*"transcript_path":"\([^"]*\).*/\1/' > path; cat "$(cat path)" > seen`}))
+	p.Succeed("-p", "first question")
+	p.Succeed("-p", "second question", "--continue")
+	want := []string{`{"type":"user","message":{"role":"user","content":[{"type":"text","text":"first question"}]}}`,
+		`"name":"Read","input":{"path":"a.txt"}`, `"role":"user","content":[{"type":"tool_result"`, "first answer", "second question", `{"type":"assistant"`}
+	if lines := strings.Split(strings.TrimSpace(p.Read("seen")), "\n"); !slices.EqualFunc(lines, want, strings.Contains) {
+		t.Errorf("the transcript:\n%s", p.Read("seen"))
+	}
+	polytest.Lacks(t, p.Read("seen"), plantedSecret)
+	if _, err := os.Stat(strings.TrimSpace(p.Read("path"))); err == nil {
+		t.Error("the transcript outlived the conversation")
+	}
 }

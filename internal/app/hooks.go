@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"polycode/internal/agent"
 	"polycode/internal/event"
 	"polycode/internal/hook"
+	"polycode/internal/mcp"
+	"polycode/internal/session"
 	"polycode/internal/tool"
 )
 
@@ -18,7 +21,15 @@ const maxStopBlocks = 8
 func init() { integrations = append(integrations, withHooks) }
 
 func withHooks(c *Conversation) {
-	h := &hooks{c: c}
+	h := &hooks{c: c, runners: map[hookSite]hook.Runner{}}
+	h.transcript.Dir = filepath.Join(c.app.Dirs.Cache, "transcripts", c.ID())
+	save := c.agent.Save
+	c.agent.Save = func(r session.Record) error {
+		if r.Message != nil && !r.Note {
+			h.transcript.Add(r.Message)
+		}
+		return save(r)
+	}
 	c.beforeTurn = append(c.beforeTurn, h.beginTurn)
 	c.onMessage = append(c.onMessage, h.checkPrompt)
 	c.guards.Checks = append(c.guards.Checks, h.checkUse)
@@ -61,16 +72,16 @@ func (h *hooks) checkPrompt(ctx context.Context, message Input) error {
 	return nil
 }
 
-// toolInput fails only if a hook would hear of the call.
+// toolInput names the tool as rules do. It fails only if a hook would hear of the call.
 func (h *hooks) toolInput(name string, use agent.Use) (in hook.Input, file string, err error) {
-	in = hook.Input{Event: name, Tool: use.Call.Name, ToolUseID: use.Call.ID, AgentID: use.Agent}
+	in = hook.Input{Event: name, Tool: use.Effects.Tool, ToolUseID: use.Call.ID, AgentID: use.Agent}
 	if len(hook.Matching(h.c.app.Config().Hooks, in)) == 0 {
 		return in, "", nil
 	}
 	if files := slices.Concat(use.Effects.Writes, use.Effects.Reads); len(files) > 0 && use.Effects.Command == nil {
 		file = use.Workspace.Abs(files[0])
 	}
-	in.ToolInput, err = hook.ToolInput(in.Tool, use.Call.Input, file)
+	in.ToolInput, err = hook.ToolInput(in.Tool, mcp.Arguments(use.Call), file)
 	return in, file, err
 }
 
@@ -108,7 +119,7 @@ func (h *hooks) confirm(ctx context.Context, use agent.Use, reason string) error
 		return errors.New("a PreToolUse hook wants approval, and nobody can be asked in this run: " + reason)
 	}
 	answer := h.c.ask(ctx, event.Question{
-		Topic: event.TopicOther, Title: "A hook wants your approval. Use " + use.Call.Name + "?",
+		Topic: event.TopicOther, Title: "A hook wants your approval. Use " + use.Effects.Tool + "?",
 		Detail: string(use.Call.Input) + "\n\n" + reason, CallID: use.Call.ID,
 	})
 	if answer.Choice != event.Once {
@@ -182,6 +193,7 @@ func (h *hooks) end() {
 		}
 	}
 	h.release(func(string) bool { return true })
+	h.transcript.Remove()
 }
 
 // passed tells the user of a hook that did not, where that stops nothing.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"polycode/internal/event"
+	"polycode/internal/gate"
 	"polycode/internal/mcp"
 	"polycode/mcpconfig"
 )
@@ -42,7 +43,10 @@ func (a *App) MCPOptions(p mcpconfig.Policy) mcpconfig.Options {
 }
 
 func withMCP(c *Conversation) {
-	front := mcp.Front{Ask: c.ask, Notify: func(message string) { c.emit(event.Notice{Message: message}) }}
+	front := mcp.Front{
+		Ask: c.ask, Notify: func(message string) { c.emit(event.Notice{Message: message}) },
+		Planning: func() bool { return c.Status().Mode == gate.Plan },
+	}
 	servers := c.app.MCP().NewSession(front, c.app.options.Hosted)
 	c.toolSources = append(c.toolSources, servers.Tools)
 	c.resters = append(c.resters, servers.Rest)

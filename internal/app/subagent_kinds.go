@@ -2,9 +2,12 @@ package app
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
+	"sync"
 
+	"polycode/internal/agent"
 	"polycode/internal/skill"
 	"polycode/internal/tool"
 )
@@ -91,6 +94,8 @@ func listed(names []string, name string) bool {
 // gets reports whether a subagent of this kind is offered a tool.
 func (k subagentKind) gets(name string, inWorktree bool) bool {
 	switch {
+	case name == "mcp_search" || name == "mcp_call": // withKindLimits judges what they lead to
+		return !k.readOnly && !inWorktree && (k.tools == nil || slices.ContainsFunc(k.tools, func(n string) bool { return strings.HasPrefix(n, "mcp_") }))
 	case name == tool.TaskName, k.tools != nil && !listed(k.tools, name), listed(k.without, name):
 		return false
 	case k.readOnly:
@@ -98,4 +103,31 @@ func (k subagentKind) gets(name string, inWorktree bool) bool {
 	}
 	// Language and MCP servers work on the project itself.
 	return !inWorktree || name != "lsp" && !strings.HasPrefix(name, "mcp_")
+}
+
+func init() { integrations = append(integrations, withKindLimits) }
+
+// withKindLimits holds a subagent to its kind's tools when it calls one by way of mcp_call.
+func withKindLimits(c *Conversation) {
+	var kinds sync.Map // by subagent
+	c.subagentEvents = append(c.subagentEvents, func(_ context.Context, e SubagentEvent) {
+		if e.Done {
+			kinds.Delete(e.ID)
+		} else if slices.ContainsFunc(e.Tools, func(t tool.Tool) bool { return t.Spec.Name == "mcp_call" }) {
+			for _, kind := range c.subagentKinds() {
+				if kind.Name == e.Kind {
+					kinds.Store(e.ID, kind)
+				}
+			}
+		}
+	})
+	c.guards.Checks = append(c.guards.Checks, func(_ context.Context, use agent.Use) error {
+		if use.Agent == "" || use.Call.Name != "mcp_call" {
+			return nil
+		}
+		if kind, ok := kinds.Load(use.Agent); !ok || !kind.(subagentKind).gets(use.Effects.Tool, false) {
+			return errors.New("this kind of subagent does not have " + use.Effects.Tool)
+		}
+		return nil
+	})
 }

@@ -24,10 +24,11 @@ const (
 
 // Input is what a hook gets on stdin. The caller has redacted it.
 type Input struct {
-	Event     string `json:"hook_event_name"`
-	SessionID string `json:"session_id"`
-	Cwd       string `json:"cwd"`
-	Mode      string `json:"permission_mode"`
+	Event      string `json:"hook_event_name"`
+	SessionID  string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Mode       string `json:"permission_mode"`
 
 	Source    string    `json:"source,omitempty"`
 	Reason    string    `json:"reason,omitempty"`

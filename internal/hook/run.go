@@ -25,6 +25,8 @@ const (
 	maxText, maxReply = 10_000, 1 << 20
 )
 
+const planNote = `In plan mode hooks cannot change the project. Have this one write under a path in sandbox.write, or not at all when permission_mode is "plan".`
+
 // Matching returns the hooks that apply. A matcher is tried on the tool's name,
 // or else on the kind of subagent, the source or the reason.
 func Matching(hooks map[string][]config.Hook, in Input) []config.Hook {
@@ -38,8 +40,8 @@ func Matching(hooks map[string][]config.Hook, in Input) []config.Hook {
 // Runner runs hooks in one sandbox.
 type Runner struct {
 	Box      sandbox.Sandbox
-	Prologue string // shell text that runs before each hook
-	Dir      string
+	Prologue string         // shell text that runs before each hook
+	Policy   sandbox.Policy // Box's
 	Env      []string
 	Redactor *redact.Redactor
 }
@@ -64,7 +66,7 @@ func (r Runner) Run(ctx context.Context, h config.Hook, in Input) Outcome {
 	raw, stdout, stderr := tool.Excerpt{Limit: maxReply}, tool.Excerpt{Limit: maxText}, tool.Excerpt{Limit: maxText}
 	cleanOut, cleanErr := r.Redactor.Writer(&stdout), r.Redactor.Writer(&stderr)
 	exit, err := sandbox.Run(ctx, r.Box, sandbox.Command{
-		Argv: r.Box.Shell(r.Prologue + h.Command), Dir: r.Dir, Env: r.Env, Stdin: &input, Stdout: io.MultiWriter(&raw, cleanOut), Stderr: cleanErr,
+		Argv: r.Box.Shell(r.Prologue + h.Command), Dir: r.Policy.Workspace.Root(), Env: r.Env, Stdin: &input, Stdout: io.MultiWriter(&raw, cleanOut), Stderr: cleanErr,
 	})
 	_, _ = cleanOut.Close(), cleanErr.Close() // an Excerpt takes anything
 	o := Outcome{Context: strings.TrimSpace(stdout.String()), Stderr: strings.TrimSpace(stderr.String())}
@@ -74,6 +76,11 @@ func (r Runner) Run(ctx context.Context, h config.Hook, in Input) Outcome {
 	case err != nil:
 		o.Verdict, o.Reason = Failed, err.Error()
 	case exit.Code != 0:
+		if r.Policy.ReadOnly && strings.Contains(strings.ToLower(o.Stderr), "read-only file system") {
+			exit.Notes = append(exit.Notes, planNote)
+		} else {
+			exit.Notes = append(exit.Notes, sandbox.Explain(r.Policy, o.Stderr)...)
+		}
 		o.Verdict, o.Reason = Failed, Join(cmp.Or(o.Stderr, fmt.Sprintf("exit code %d", exit.Code)), Join(exit.Notes...))
 		if exit.Code == 2 {
 			o.Verdict = Blocked

@@ -31,7 +31,11 @@ const handshake = "2025-11-25"
 type Front struct {
 	Ask    event.Approver
 	Notify func(message string)
+	// Planning reports plan mode, in which a server that starts cannot change the project.
+	Planning func() bool
 }
+
+func (f Front) planning() bool { return f.Planning != nil && f.Planning() }
 
 // client is one conversation's use of one server, which it starts again if it ends.
 type client struct {
@@ -155,9 +159,9 @@ func (c *client) refresh(ctx context.Context, ask bool) (*link, []Tool, error) {
 	c.mu.Lock()
 	l, offered := c.link, c.offered
 	c.mu.Unlock()
-	if l != nil && l.ctx.Err() == nil && !l.stale.Load() {
+	if usable := l != nil && l.ctx.Err() == nil && (!l.readOnly || c.front.planning()); usable && !l.stale.Load() {
 		return l, offered, nil
-	} else if l != nil && l.ctx.Err() == nil {
+	} else if usable {
 		limited, cancel := c.limit(ctx, "startTimeout", c.m.Config().MCP.StartTimeout, startTimeout)
 		defer cancel()
 		if offered, err := c.listTools(limited, l); err == nil {

@@ -31,13 +31,14 @@ var (
 
 // link is one run of a server. Its context ends with it, and the cause says why.
 type link struct {
-	ctx     context.Context
-	fail    context.CancelCauseFunc
-	session *sdk.ClientSession
-	hangUp  func()       // asks the server to end, and waits a moment
-	refusal func() error // why an HTTP request last failed, in words that leave out its URL
-	running sync.WaitGroup
-	log     tail
+	ctx      context.Context
+	fail     context.CancelCauseFunc
+	session  *sdk.ClientSession
+	hangUp   func()       // asks the server to end, and waits a moment
+	refusal  func() error // why an HTTP request last failed, in words that leave out its URL
+	running  sync.WaitGroup
+	log      tail
+	readOnly bool // it started in plan mode
 
 	bytes, lines atomic.Int64
 	stale        atomic.Bool // the server has said that its tools changed

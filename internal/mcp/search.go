@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"polycode/internal/gate"
+	"polycode/internal/llm"
 	"polycode/internal/tool"
 )
 
@@ -22,6 +23,29 @@ const (
 	namedMatches = 100
 	maxQuery     = 32 // words
 )
+
+// indirect is the input of callTool.
+type indirect struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+func (c indirect) arguments() json.RawMessage {
+	var encoded string // some models send the object as text
+	if json.Unmarshal(c.Arguments, &encoded) == nil {
+		return json.RawMessage(encoded)
+	}
+	return c.Arguments
+}
+
+// Arguments returns the input of the tool that a call ends at, also by way of mcp_call.
+func Arguments(call llm.Call) json.RawMessage {
+	var c indirect
+	if call.Name != callTool || json.Unmarshal(call.Input, &c) != nil {
+		return call.Input
+	}
+	return c.arguments()
+}
 
 // searchTools lets the model find and call the tools that are not in its prompt.
 func searchTools(clients, searched []*client) []tool.Tool {
@@ -38,10 +62,6 @@ func searchTools(clients, searched []*client) []tool.Tool {
 	type query struct {
 		Query string `json:"query"`
 	}
-	type call struct {
-		Name      string          `json:"name"`
-		Arguments json.RawMessage `json:"arguments"`
-	}
 	return []tool.Tool{
 		tool.New(searchTool, "Find more tools, with their input schemas, on these MCP servers: "+strings.Join(servers, ", ")+". Run them with "+callTool+".",
 			`{"type":"object","properties":{"query":{"type":"string","description":"Keywords, or a tool's or server's name"}},"required":["query"]}`,
@@ -52,17 +72,13 @@ func searchTools(clients, searched []*client) []tool.Tool {
 			}),
 		tool.New(callTool, "Run a tool that "+searchTool+" found.",
 			`{"type":"object","properties":{"name":{"type":"string"},"arguments":{"type":"object","additionalProperties":true}},"required":["name"]}`,
-			func(c call) (tool.Call, error) {
+			func(c indirect) (tool.Call, error) {
 				handles := all()
 				i := slices.IndexFunc(handles, func(h handle) bool { return h.fullName == c.Name })
 				if i < 0 {
 					return tool.Call{}, fmt.Errorf("no MCP tool named %q is available; find one with %s", c.Name, searchTool)
 				}
-				var encoded string // some models send the object as text
-				if json.Unmarshal(c.Arguments, &encoded) == nil {
-					c.Arguments = json.RawMessage(encoded)
-				}
-				prepared, err := handles[i].prepare(c.Arguments)
+				prepared, err := handles[i].prepare(c.arguments())
 				prepared.Summary = c.Name + " " + prepared.Summary
 				return prepared, err
 			}),

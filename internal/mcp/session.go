@@ -55,7 +55,7 @@ func (s *Session) Tools(ctx context.Context) []tool.Tool {
 		clients = append(clients, c)
 		if p.Tools == nil || p.Offered != nil {
 			unknown[c] = s.start(c)
-		} else if c.pinned = p.Tools; !s.lazy {
+		} else if c.pinned = p.Tools; !s.lazy && !s.front.planning() {
 			s.start(c)
 		}
 	}

@@ -25,10 +25,10 @@ import (
 const exitGrace = 300 * time.Millisecond
 
 // policy is the server's own sandbox: the project, its program and its grants.
-func (c *client) policy(p *startPlan) sandbox.Policy {
+func (c *client) policy(p *startPlan, readOnly bool) sandbox.Policy {
 	base := c.m.Policy()
 	policy := sandbox.Policy{
-		Workspace: base.Workspace, Private: base.Private, Secret: base.Secret, Image: base.Image, Memory: base.Memory,
+		Workspace: base.Workspace, ReadOnly: readOnly, Private: base.Private, Secret: base.Secret, Image: base.Image, Memory: base.Memory,
 		Read: slices.Concat(p.reads, unmoved(p.Grant.Read)), Write: unmoved(p.Grant.Write), Notify: c.notify,
 		// Not the agent's cache, in which its commands could plant code.
 		CacheDir: filepath.Join(c.m.Dirs.Cache, "mcp", "servers", filepath.Base(base.CacheDir)+"-"+p.server.id),
@@ -59,8 +59,9 @@ func (c *client) startCommand(l *link, p *startPlan) sdk.Transport {
 		command.Env = append(command.Env, name+"="+value)
 	}
 	exited := make(chan struct{})
+	l.readOnly = c.front.planning()
 	l.running.Go(func() {
-		exit, err := c.run(l.ctx, p, command)
+		exit, err := c.run(l, p, command)
 		close(exited)
 		if err == nil {
 			err = errors.New(strings.Join(append([]string{fmt.Sprintf("it exited with code %d", exit.Code)}, exit.Notes...), "\n"))
@@ -87,16 +88,16 @@ func (c *client) startCommand(l *link, p *startPlan) sdk.Transport {
 	return &sdk.IOTransport{Reader: messages, Writer: toServer, MaxLineLength: -1}
 }
 
-func (c *client) run(ctx context.Context, p *startPlan, command sandbox.Command) (sandbox.Exit, error) {
+func (c *client) run(l *link, p *startPlan, command sandbox.Command) (sandbox.Exit, error) {
 	if p.engine {
-		return c.m.runContainer(ctx, command)
+		return c.m.runContainer(l.ctx, command)
 	}
-	box, err := sandbox.Open(p.kind, c.policy(p))
+	box, err := sandbox.Open(p.kind, c.policy(p, l.readOnly))
 	if err != nil {
 		return sandbox.Exit{}, err
 	}
 	defer box.Close()
-	return sandbox.Run(ctx, box, command)
+	return sandbox.Run(l.ctx, box, command)
 }
 
 // runContainer removes the container at the end, as killing its client does not.

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"polycode/internal/app"
 	"polycode/internal/event"
+	"polycode/internal/gate"
 	"polycode/internal/polytest"
 )
 
@@ -159,4 +161,41 @@ func TestNoConfigAddsNothing(t *testing.T) {
 	r := p.turn()
 	polytest.Lacks(t, strings.ToLower(r.offered+r.notes), "mcp")
 	polytest.Contains(t, p.list(), "No MCP server is configured")
+}
+
+func TestServerChangesNothingInPlanMode(t *testing.T) {
+	p := newProject(t)
+	p.share(local(`"MARK": "started"`))
+	p.Use(polytest.NewModel(t, use("write", "a"), polytest.Say("a plan"), use("write", "b"), polytest.Say("done")))
+	c, err := p.open().Start(app.Front{Emit: func(event.Event) {}, Mode: gate.Plan})
+	must(t, err)
+	defer c.Close()
+	if must(t, c.Send(t.Context(), app.Input{Text: "plan"})); p.Has("started") || p.Has("a") {
+		t.Error("the server wrote in plan mode")
+	}
+	must(t, c.SetMode(gate.Yolo))
+	if must(t, c.Send(t.Context(), app.Input{Text: "go"})); !p.Has("b") {
+		t.Error("the server cannot write after plan mode")
+	}
+}
+
+func TestHooksAndKindsSeeThroughTheSearchTool(t *testing.T) {
+	t.Parallel()
+	var pairs []string
+	for i := range 50 {
+		pairs = append(pairs, fmt.Sprint("t", i), "Handles an item")
+	}
+	p := listingProject(t, pairs...)
+	p.Config(`{"hooks": {"PreToolUse": [{"matcher": "mcp__s__t1$", "command": "! grep '\"tool_input\":{\"value\":\"DROP'"}]}}`)
+	p.Write(".claude/agents/few.md", "---\ntools: mcp__s\ndisallowedTools: mcp__s__t2\n---\nWork.")
+	call := func(name, arguments string) polytest.Step {
+		return polytest.Call("mcp_call", `{"name": "mcp__s__`+name+`", "arguments": `+arguments+`}`)
+	}
+	p.turn(call("t1", `{"value": "DROP"}`), call("t1", `"{\"value\": \"DROP\"}"`), call("t1", `{"value": "SELECT"}`), call("t2", "null")).
+		gave(t, "hook denied", "hook denied", "t1 got SELECT", "t2 got")
+
+	model := polytest.NewModel(t, polytest.Call("task", `{"prompt": "go", "kind": "few"}`), call("t2", "{}"), call("t3", "{}"))
+	p.Use(model)
+	p.Succeed("-p", "go", "--mode", "yolo")
+	polytest.Contains(t, string(model.Requests()[3]), "does not have mcp__s__t2", "t3 got")
 }

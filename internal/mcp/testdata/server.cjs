@@ -50,6 +50,8 @@ async function answer(line) {
 }
 
 console.log("a banner, which is not JSON");
-if (process.env.MARK) fs.writeFileSync(process.env.MARK, "started");
+try {
+  if (process.env.MARK) fs.writeFileSync(process.env.MARK, "started");
+} catch {} // the project may be read-only
 if (process.env.STAY) setInterval(() => {}, 1000);
 require("node:readline").createInterface({ input: process.stdin }).on("line", answer);

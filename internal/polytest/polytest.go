@@ -75,7 +75,7 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	if _, err := goTool("build", "-trimpath", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "polycode/cmd/poly"); err != nil {
+	if _, err := goTool("build", "-ldflags=-s -w", "-o", dir+string(filepath.Separator), "polycode/cmd/poly"); err != nil {
 		return "", err
 	}
 	return exec.LookPath(filepath.Join(dir, "poly"))

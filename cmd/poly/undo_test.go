@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"polycode/internal/polytest"
 )
@@ -65,30 +68,58 @@ func TestUndoAfterACommitNeedsAYes(t *testing.T) {
 }
 
 func TestUndoAfterAKill(t *testing.T) {
-	p := polytest.NewProject(t, map[string]string{"a.txt": "one\n"})
-	p.Use(polytest.NewModel(t, polytest.Bash("rm a.txt"), polytest.Bash("touch started; until [ -e killed ]; do sleep 0.05; done")))
+	p := polytest.NewProject(t, map[string]string{"a.txt": "one\n", "b.txt": "two\n"})
+	p.Use(polytest.NewModel(t, polytest.Bash("rm a.txt"), polytest.Bash("rm b.txt; touch STARTED; until [ -e killed ]; do sleep 0.05; done")))
 	cmd := p.Command("-p", "task", "--mode", "yolo", "--sandbox", "local")
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	polytest.Eventually(t, "the second command", func() bool { return p.Has("started") })
+	polytest.Eventually(t, "a record of the running command", func() bool {
+		return slices.ContainsFunc(checkpointStores(p), func(path string) bool {
+			data, _ := os.ReadFile(path)
+			return bytes.Contains(data, []byte("STARTED"))
+		})
+	})
 	_ = cmd.Process.Kill()
 	p.Write("killed", "")
 	_ = cmd.Wait()
 	p.Succeed("undo")
-	if p.Read("a.txt") != "one\n" || !p.Has("killed") {
-		t.Error("the finished call was not undone, or a later file was")
+	if p.Read("a.txt")+p.Read("b.txt") != "one\ntwo\n" || p.Has("STARTED") || !p.Has("killed") {
+		t.Error("a call was not undone, or a later file was")
 	}
 }
 
 func TestUndoWithoutItsSnapshotDeletesNothing(t *testing.T) {
 	p := polytest.NewProject(t, map[string]string{"a.txt": "one\n"})
 	runTurnToUndo(t, p, "task", polytest.Bash("echo two | tee a.txt b.txt"))
-	stores, _ := filepath.Glob(filepath.Join(p.Home, ".local/state/polycode/projects/*/undo/checkpoints"))
+	stores := checkpointStores(p)
 	if len(stores) != 1 || os.Remove(stores[0]) != nil {
 		t.Fatalf("the stores are %q", stores)
 	}
 	if out := p.Run("undo"); out.Code != exitFailed || p.Read("a.txt")+p.Read("b.txt") != "two\ntwo\n" {
 		t.Errorf("got %+v", out)
+	}
+}
+
+func checkpointStores(p *polytest.Project) []string {
+	stores, _ := filepath.Glob(filepath.Join(p.Home, ".local/state/polycode/projects/*/undo/checkpoints"))
+	return stores
+}
+
+func TestAnAbandonedProjectsCheckpointsExpire(t *testing.T) {
+	p := polytest.NewProject(t, nil)
+	store := func(project string, days int) string {
+		rel := "../home/.local/state/polycode/projects/" + project + "/undo/checkpoints"
+		p.Write(rel, "polyundo")
+		if err := os.Chtimes(filepath.Join(p.Dir, rel), time.Time{}, time.Now().AddDate(0, 0, -days)); err != nil {
+			t.Fatal(err)
+		}
+		return rel
+	}
+	recent, abandoned := store("a", 29), store("b", 31)
+	p.Use(polytest.NewModel(t, polytest.Bash("for i in $(seq 600); do [ -e "+abandoned+" ] && sleep 0.1; done"), polytest.Say("done")))
+	p.Succeed("-p", "task", "--mode", "yolo", "--sandbox", "local")
+	if !p.Has(recent) || p.Has(abandoned) {
+		t.Errorf("the stores are %q", checkpointStores(p))
 	}
 }

@@ -3,9 +3,11 @@ package app
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"polycode/internal/event"
 	"polycode/internal/gate"
@@ -54,8 +56,23 @@ func (t *currentTurn) After(ctx context.Context, e gate.Effects) error {
 func (a *App) checkpoints() *undo.Store {
 	return shared(a, func() (*undo.Store, func()) {
 		store := undo.New(a.Workspace, filepath.Join(a.treeState, "undo"))
-		return store, store.Close
+		expiry := time.AfterFunc(time.Second, a.expireCheckpoints) // a short run is spared the work
+		return store, func() {
+			expiry.Stop()
+			store.Close()
+		}
 	})
+}
+
+// expireCheckpoints looks after the other projects' stores, in which poly may never run again.
+func (a *App) expireCheckpoints() {
+	projects, own := filepath.Split(a.stateDir())
+	entries, _ := os.ReadDir(projects) // unreadable is nothing to delete
+	for _, e := range entries {
+		if e.Name() != own {
+			undo.Expire(filepath.Join(projects, e.Name(), "undo"))
+		}
+	}
 }
 
 // turnLabel is the start of a message. It is cut after it is redacted, so that no part of a secret is left.

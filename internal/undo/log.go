@@ -16,6 +16,8 @@ import (
 )
 
 const (
+	logName    = "checkpoints"
+	lockName   = "use.lock"
 	logMagic   = "polyundo"
 	logVersion = 1
 	headerSize = len(logMagic) + 4

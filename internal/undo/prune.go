@@ -5,13 +5,36 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
 )
 
 // maxSmallFrames is how many appends make a log slow enough to open that it is rewritten.
 const maxSmallFrames = 4096
+
+// maxIdle is how long a store outlives its last change.
+const maxIdle = 30 * 24 * time.Hour
+
+// Expire deletes the checkpoints in dir if they are long unchanged and not in
+// use, so that no copy of an abandoned project stays for ever.
+func Expire(dir string) {
+	path := filepath.Join(dir, logName)
+	idle := func() bool {
+		info, err := os.Stat(path)
+		return err == nil && time.Since(info.ModTime()) > maxIdle
+	}
+	if !idle() {
+		return
+	}
+	lock := flock.New(filepath.Join(dir, lockName))
+	defer lock.Close()
+	if locked, _ := lock.TryLock(); locked && idle() {
+		_ = os.Remove(path) // the next run tries again
+	}
+}
 
 // prune rewrites the log with the project's present files and the latest turns
 // alone, if that is worth it and no process is recording. It follows a checkpoint.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -29,6 +30,8 @@ type call struct {
 	lock   *flock.Flock
 	writes []string // nil if it may change anything
 	before []change // of those paths and their folders
+
+	unwatch func() error // set if writes is nil
 }
 
 // Begin starts a turn of a conversation. The label names it to the user, and is stored.
@@ -61,6 +64,7 @@ func (t *Turn) Before(ctx context.Context, e gate.Effects) error {
 			err := s.checkpoint(ctx, false)
 			if err == nil {
 				t.count(1)
+				c.unwatch = s.watch()
 			}
 			return err
 		})
@@ -92,10 +96,41 @@ func (t *Turn) After(ctx context.Context, e gate.Effects) error {
 	if len(c.writes) > 0 {
 		return s.explain(t.lookAfter(ctx, c.before))
 	}
-	return s.explain(s.exclusively(ctx, func() error {
+	return s.explain(errors.Join(c.unwatch(), s.exclusively(ctx, func() error {
 		defer t.count(-1)
 		return s.checkpoint(ctx, false)
-	}))
+	})))
+}
+
+// watch records what a long command has changed so far, which a kill of poly
+// would otherwise put out of undo's reach. It slows down as the command goes
+// on, and with what it costs in time and in space.
+func (s *Store) watch() (stop func() error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	failure := make(chan error, 1)
+	go func() {
+		defer close(failure)
+		began := time.Now()
+		_, size := s.log.status()
+		for pause := watchEvery; ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(pause):
+			}
+			looked := time.Now()
+			if err := s.exclusively(context.WithoutCancel(ctx), func() error { return s.checkpoint(ctx, false) }); err != nil {
+				failure <- err
+				return
+			}
+			_, grown := s.log.status()
+			pause = watchEvery + time.Since(began)/20 + 20*time.Since(looked) + time.Duration((grown-size)>>20)*time.Second
+		}
+	}()
+	return func() error {
+		cancel()
+		return <-failure
+	}
 }
 
 func (t *Turn) count(commands int) {

@@ -34,6 +34,7 @@ type limits struct {
 const (
 	// thinkDelay is how long Prepare waits, so that a run which ends at once does no work.
 	thinkDelay = 100 * time.Millisecond
+	watchEvery = 200 * time.Millisecond // at most
 	lockRetry  = 5 * time.Millisecond
 )
 
@@ -58,7 +59,7 @@ type Store struct {
 // New returns the store in dir for a project. It touches nothing yet.
 func New(ws *workspace.Workspace, dir string) *Store {
 	return &Store{
-		ws: ws, dir: dir, log: log{path: filepath.Join(dir, "checkpoints")},
+		ws: ws, dir: dir, log: log{path: filepath.Join(dir, logName)},
 		limits:  limits{file: 16 << 20, first: 1 << 30, log: 2 << 30, history: 256 << 20, turns: 200, slack: 128 << 20},
 		running: map[*Turn]int{}, busy: make(chan struct{}, 1),
 	}
@@ -131,7 +132,7 @@ func (s *Store) lock(try func(*flock.Flock) (bool, error)) (*flock.Flock, error)
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(s.dir, "use.lock"))
+	lock := flock.New(filepath.Join(s.dir, lockName))
 	locked, err := try(lock)
 	if err == nil && !locked {
 		err = errInUse

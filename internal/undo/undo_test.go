@@ -212,3 +212,20 @@ func TestDiffIsAPatchThatGitApplies(t *testing.T) {
 		t.Errorf("a binary file: %q", got)
 	}
 }
+
+func TestALongCommandIsRecordedAsItRuns(t *testing.T) {
+	p := newProject(t, "echo one >a; echo two >b")
+	before, other := p.picture(), p.another()
+	p.call(p.Begin("c", "a task"), command, func() {
+		p.sh("mv a passing; echo half >b")
+		polytest.Eventually(t, "a record of it", func() bool {
+			diff, _ := other.Diff(t.Context(), "c")
+			return strings.Contains(diff, "+half")
+		})
+		p.sh("mv passing a; echo whole >b")
+	})
+	report := p.undo()
+	p.names(report, Restored, "b")
+	p.names(report, Changed)
+	p.looksLike(before)
+}

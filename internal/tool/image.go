@@ -6,22 +6,25 @@ import (
 	"fmt"
 	"image"
 	_ "image/gif" // the formats that providers take
-	_ "image/jpeg"
-	_ "image/png"
+	"image/jpeg"
+	"image/png"
 	"io"
 
+	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp"
 
 	"polycode/internal/llm"
 )
 
 const (
-	// The strictest provider's limits: 5 MiB in base64, and pixels a side.
-	maxImageBytes = 5 << 20 / 4 * 3
-	maxImageSide  = 8000
+	maxImageBytes  = 32 << 20
+	maxImagePixels = 64_000_000
+	// The strictest provider's limits: 5 MiB in base64, and pixels a side once a request has many images.
+	sentImageBytes = 5 << 20 / 4 * 3
+	sentImageSide  = 2000
 )
 
-// LoadImage checks a picture as the read tool does.
+// LoadImage checks a picture, and shrinks a large one, as the read tool does.
 func LoadImage(file io.ReaderAt, size int64) (llm.Image, error) {
 	config, format, err := image.DecodeConfig(io.NewSectionReader(file, 0, size))
 	if err != nil {
@@ -36,16 +39,50 @@ func LoadImage(file io.ReaderAt, size int64) (llm.Image, error) {
 
 func picture(file *io.SectionReader, config image.Config, format string) (Result, error) {
 	about := fmt.Sprintf("%s image, %dx%d, %d bytes", format, config.Width, config.Height, file.Size())
-	if file.Size() > maxImageBytes || max(config.Width, config.Height) > maxImageSide {
-		return Result{}, fmt.Errorf("%s; the limits are %d bytes and %d pixels a side, so read a smaller copy", about, maxImageBytes, maxImageSide)
+	if file.Size() > maxImageBytes || int64(config.Width)*int64(config.Height) > maxImagePixels {
+		return Result{}, fmt.Errorf("%s; the limits are %d MiB and %d megapixels, so use a smaller copy", about, maxImageBytes>>20, maxImagePixels/1_000_000)
 	}
 	data, err := io.ReadAll(file)
 	if err != nil {
 		return Result{}, err
 	}
 	// A provider would refuse a damaged image in every later request.
-	if _, _, err := image.Decode(bytes.NewReader(data)); err != nil {
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
 		return Result{}, fmt.Errorf("%s, which cannot be decoded (%w); save it again as PNG", about, err)
 	}
+	if len(data) > sentImageBytes || max(config.Width, config.Height) > sentImageSide {
+		decoded = shrink(decoded)
+		about += fmt.Sprintf(", shown at %dx%d", decoded.Bounds().Dx(), decoded.Bounds().Dy())
+		if data, format, err = encode(decoded, format); err != nil {
+			return Result{}, err
+		}
+	}
 	return Result{Text: about, Images: []llm.Image{{MediaType: "image/" + format, Data: data}}}, nil
+}
+
+// shrink halves at most in one step, so that every pixel counts and text stays legible.
+func shrink(from image.Image) image.Image {
+	size := from.Bounds().Size()
+	side := max(size.X, size.Y)
+	if side <= sentImageSide {
+		return from
+	}
+	next := max(side/2, sentImageSide)
+	to := image.NewRGBA(image.Rect(0, 0, max(size.X*next/side, 1), max(size.Y*next/side, 1)))
+	draw.ApproxBiLinear.Scale(to, to.Rect, from, from.Bounds(), draw.Src, nil)
+	return shrink(to)
+}
+
+// encode keeps all but a photograph lossless, if that fits.
+func encode(picture image.Image, was string) (data []byte, format string, err error) {
+	var out bytes.Buffer
+	if was != "jpeg" {
+		if err := png.Encode(&out, picture); err != nil || out.Len() <= sentImageBytes {
+			return out.Bytes(), "png", err
+		}
+		out.Reset()
+	}
+	err = jpeg.Encode(&out, picture, &jpeg.Options{Quality: 80}) // at which even noise fits
+	return out.Bytes(), "jpeg", err
 }

@@ -51,6 +51,30 @@ func TestReadImages(t *testing.T) {
 	d.gives("read", fields{"path": "text.png"}, "1\twords\n")
 }
 
+func TestLargeImagesAreShrunk(t *testing.T) {
+	noise := image.NewRGBA(image.Rect(0, 0, 2000, 2000))
+	_, _ = rand.Read(noise.Pix)
+	for i := 3; i < len(noise.Pix); i += 4 {
+		noise.Pix[i] = 0xff
+	}
+	for want, picture := range map[string]image.Image{
+		"jpeg 2000x2000": noise, "png 1x2000": image.NewGray(image.Rect(0, 0, 2, 9000)), "png 2000x500": image.NewGray(image.Rect(0, 0, 2400, 600)),
+	} {
+		var file bytes.Buffer
+		_ = (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&file, picture)
+		r, err := newDesk(t, map[string]string{"a.png": file.String()}).try("read", fields{"path": "a.png"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sent := r.Images[0]
+		config, format, _ := image.DecodeConfig(bytes.NewReader(sent.Data))
+		if got := fmt.Sprintf("%s %dx%d", format, config.Width, config.Height); got != want || sent.MediaType != "image/"+format || len(sent.Data) > 3840<<10 {
+			t.Errorf("got %s as %s in %d bytes, want %s", got, sent.MediaType, len(sent.Data), want)
+		}
+	}
+	newDesk(t, map[string]string{"vast.gif": "GIF89a\xff\xff\xff\xff\x00\x00\x00"}).fails("read", fields{"path": "vast.gif"}, "64 megapixels")
+}
+
 func TestNoPartOfAKeyLeaks(t *testing.T) {
 	body := make([]byte, 48*20+9)
 	_, _ = rand.Read(body)

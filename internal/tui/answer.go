@@ -75,7 +75,11 @@ func (u *ui) questionKey(k key) {
 		u.choose(q.selected)
 	case k.name == "enter":
 		u.submit()
-	case open && chosen >= 0 && k.text != "" && (!u.draft.Empty() || q.options[chosen].choice > event.Once):
+	case strings.EqualFold(q.letter, "n") && k.text != "" && u.draft.Empty() && q.CallID != "": // as in "no, use make"
+		q.note = &editor.Editor{}
+		q.note.Set(q.letter + k.text)
+		q.letter = ""
+	case open && chosen >= 0 && k.text != "" && (!u.draft.Empty() || q.options[chosen].choice != event.Once):
 		q.selected, q.letter, q.letterAt = chosen, k.text, time.Now()
 	case open && chosen >= 0:
 		u.choose(chosen)

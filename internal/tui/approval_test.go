@@ -124,6 +124,27 @@ func TestSubagentShowsItsProgressAndAsks(t *testing.T) {
 	term.see("✓ task", "│ The child's report.", "All done.")
 }
 
+func TestWordsAfterNAreANote(t *testing.T) {
+	t.Parallel()
+	p, model := project(t, polytest.Bash("touch made"), polytest.Say("All done."))
+	term := open(t, p, "go")
+	term.answer("no, use make\r")
+	term.see("All done.", idle)
+	polytest.Contains(t, string(model.Requests()[1]), "the user said no: no, use make")
+}
+
+func TestARefusedHostStaysBlocked(t *testing.T) {
+	t.Parallel()
+	polytest.Sandbox(t)
+	polytest.NeedProgram(t, "curl")
+	p, model := project(t, polytest.Bash("curl -sS http://host.invalid/"), polytest.Say("All done."))
+	term := openSandboxed(t, p, "--mode", "auto", "go")
+	term.see("Let commands reach this host?", "│ host.invalid", "Yes, for this conversation", "saves host.invalid")
+	term.answer("n")
+	term.see("All done.")
+	polytest.Contains(t, lastRequest(model), "blocked network access to host.invalid")
+}
+
 func TestTrust(t *testing.T) {
 	t.Parallel()
 	p, _ := project(t, polytest.Bash("touch made"), polytest.Bash("touch made"), polytest.Say("All done."))

@@ -144,6 +144,8 @@ func (c *card) draw(width int, full bool) []styled.Line {
 		named := len(changes) > 0 && changes[0].Text != c.summary
 		if facts = styled.Spaces(1).Join(changes.stat()).Join(facts); c.child == nil {
 			limit = 0
+		} else if report, _, repeats := strings.Cut(c.output, "\ndiff --git "); repeats {
+			lines = outputLines(report)
 		}
 		switch {
 		case full, !c.diffSeen && len(changes) <= diffRows:

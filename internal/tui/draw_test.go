@@ -36,6 +36,14 @@ func TestQuestionNamesEveryFile(t *testing.T) {
 	polytest.Contains(t, text(q.drawBody(80, true)), "  run.sh\n  old mode 100644\n  new mode 100755\n\n  new\n  new file mode 100644\n  1 + x\n")
 }
 
+func TestAWorktreesDiffIsShownOnce(t *testing.T) {
+	const diff = "diff --git a/new b/new\n--- /dev/null\n+++ b/new\n@@ -0,0 +1 @@\n+x\n"
+	c := card{name: "task", summary: "make it", outcome: succeeded, child: &child{}, output: "Made.\n" + diff, diff: diff}
+	if got := text(c.draw(80, true)); !strings.HasSuffix(got, "  new\n  1 + x\n  │ Made.\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestEightSubagentsAndThePlanFit(t *testing.T) {
 	var l live
 	screen := &transcript{width: 80}

@@ -34,17 +34,16 @@ func (u *ui) login(ctx context.Context, title, about string) error {
 		}
 		p.items = append(p.items, item{s.ID, s.ID, detail})
 	}
-	id, err := u.pick(ctx, p)
+	provider, err := u.pickProvider(ctx, p, providers)
 	if err != nil {
 		return err
 	}
-	provider := providers[slices.IndexFunc(providers, func(s app.ProviderStatus) bool { return s.ID == id })]
 	if !provider.Local {
 		if err := u.storeKey(ctx, provider); err != nil {
 			return err
 		}
 	}
-	p = &picker{title: "Which model of " + id + "?", placeholder: "Type its name", free: true}
+	p = &picker{title: "Which model of " + provider.ID + "?", placeholder: "Type its name", free: true}
 	for _, name := range provider.Models {
 		p.items = append(p.items, item{value: name, label: name})
 	}
@@ -54,8 +53,26 @@ func (u *ui) login(ctx context.Context, title, about string) error {
 			return err
 		}
 		if name != "" {
-			return u.useModel(ctx, id+":"+name)
+			return u.useModel(ctx, provider.ID+":"+name)
 		}
+	}
+}
+
+// pickProvider turns back a server that has no address, before it is given a key and a model in vain.
+func (u *ui) pickProvider(ctx context.Context, p *picker, providers []app.ProviderStatus) (app.ProviderStatus, error) {
+	for {
+		id, err := u.pick(ctx, p)
+		if err != nil {
+			return app.ProviderStatus{}, err
+		}
+		provider := providers[slices.IndexFunc(providers, func(s app.ProviderStatus) bool { return s.ID == id })]
+		if provider.Keyless {
+			_, err = u.app.Providers.Open(ctx, id+":any")
+		}
+		if err == nil {
+			return provider, nil
+		}
+		p = &picker{title: p.title, about: err.Error() + ", and start poly again.", items: p.items}
 	}
 }
 

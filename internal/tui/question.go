@@ -88,7 +88,7 @@ func newQuestion(asked event.Question) *question {
 		add("m", event.Auto, "Yes, and switch to auto mode", ": sandboxed commands then run unasked", styled.Muted)
 	}
 	if add("n", event.Refuse, no, "", 0); q.CallID != "" {
-		add("tab", event.Refuse, "No, with a note to the model", "", 0)
+		add("tab", event.Refuse, "No, with a note to the model", ": say what to do instead", styled.Muted)
 	}
 	return q
 }

@@ -39,6 +39,8 @@ func TestSetupOffersALocalServerAndKeepsTheMessage(t *testing.T) {
 	term.see("/login sets one up", "› my first words")
 	term.press("\x15/login\r")
 	term.see("Choose a provider")
+	term.press("openai-compatible\r")
+	term.see("set POLYCODE_BASE_URL", "Type to search")
 	term.press("ollama\r")
 	term.see("Which model of ollama?")
 	term.press("qwen3\r")

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -70,6 +71,26 @@ func openSandboxed(t testing.TB, p *polytest.Project, args ...string) *terminal 
 		_ = term.pty.Close()
 	})
 	return term
+}
+
+// openBare writes keys before poly starts, to a terminal that answers no query and is read by nobody.
+func openBare(t *testing.T, p *polytest.Project, keys string, args ...string) (*exec.Cmd, *os.File) {
+	master, tty, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer tty.Close()
+	cmd := p.Command(append(args, "--sandbox", "local")...)
+	cmd.Env = append(cmd.Env, "TERM=xterm-256color")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = tty, tty, tty, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	if _, err = master.WriteString(keys); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = master.Close(), cmd.Process.Kill() })
+	return cmd, master
 }
 
 func (term *terminal) Write(p []byte) (int, error) {

@@ -256,6 +256,17 @@ func TestTerminalIsRestored(t *testing.T) {
 	}
 }
 
+func TestALineTypedBeforeTheStartIsSentAndAClosedTerminalEndsAll(t *testing.T) {
+	t.Parallel()
+	p, model := project(t, polytest.Bash("rm notes.txt; sleep 600"))
+	cmd, master := openBare(t, p, "my first words\r", "--mode", "yolo")
+	polytest.Eventually(t, "the command", func() bool { return !p.Has("notes.txt") })
+	polytest.Contains(t, lastRequest(model), `"my first words"`)
+	_ = master.Close()
+	_ = cmd.Wait()
+	polytest.Contains(t, p.Succeed("undo").Stdout, "Restored:\n  notes.txt")
+}
+
 func TestNeedsATerminal(t *testing.T) {
 	t.Parallel()
 	p, _ := project(t)

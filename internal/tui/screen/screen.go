@@ -4,8 +4,10 @@ package screen
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -52,6 +54,7 @@ func Open() (*Screen, error) {
 }
 
 func (s *Screen) acquire() error {
+	early := typedAhead()
 	if _, err := s.console.MakeRaw(); err != nil {
 		return err
 	}
@@ -65,7 +68,11 @@ func (s *Screen) acquire() error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		reader := uv.NewTerminalReader(input, os.Getenv("TERM"))
+		var keys io.Reader = input // on Windows, the reader needs the console itself
+		if early != "" {
+			keys = io.MultiReader(strings.NewReader(early), input)
+		}
+		reader := uv.NewTerminalReader(keys, os.Getenv("TERM"))
 		reader.EscTimeout = escapeWait
 		if _ = reader.StreamEvents(ctx, s.Events); ctx.Err() == nil {
 			s.Events <- Closed{}

@@ -128,7 +128,7 @@ func verdicts(t *testing.T, schema *jsonschema.Resolved, text string) (ofSchema,
 func TestSchemaDrawsTheSameLinesAsPoly(t *testing.T) {
 	schema := publishedSchema(t)
 	for _, c := range []struct{ frame, good, bad string }{
-		{`{%s: "a:b"}`, `"model"`, `"modle"`},
+		{`{%s: "a:b"}`, `"model"`, `"modelName"`},
 		{`{"model": %s}`, `"ollama:qwen3:8b"`, `"qwen3"`},
 		{`{"tiers": {"long": %s}}`, `"a:b"`, `"a:"`},
 		{`{"mode": %s}`, `"acceptEdits"`, `"edits"`},

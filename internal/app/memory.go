@@ -51,6 +51,9 @@ func (c *Conversation) showMemory(ctx context.Context, _ string) (Output, error)
 
 // memory returns the notes, redacted, and whether there is more than maxMemory.
 func (a *App) memory(ctx context.Context) (text string, cut bool, err error) {
+	if absent(a.Workspace, memoryFile) {
+		return "", false, nil
+	}
 	file, err := a.Workspace.Open(a.Workspace.Abs(memoryFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", false, nil

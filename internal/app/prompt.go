@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -48,8 +50,8 @@ func (c *Conversation) sitePrompt(s *site) string {
 		b.WriteString(confinedPrompt)
 	}
 	b.WriteString(workPrompt)
-	start, _ := s.ws.Resolve(".")
-	for _, dir := range foldersDownTo(start) {
+	start, _ := filepath.Rel(s.ws.Root(), s.ws.Dir()) // one lies in the other
+	for _, dir := range foldersDownTo(filepath.ToSlash(start)) {
 		if text := c.instructions(s.ws, dir); text != "" {
 			b.WriteString("\n\n" + text)
 		}
@@ -88,9 +90,18 @@ func (c *Conversation) instructions(ws *workspace.Workspace, dir string) string 
 
 // readNotes returns the text of a file that is meant for the model, or "". It says why it skips one.
 func (c *Conversation) readNotes(ws *workspace.Workspace, rel string) string {
+	if absent(ws, rel) {
+		return ""
+	}
 	data, err := ws.ReadFile(ws.Abs(rel), maxInstructions)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.emit(event.Notice{Message: fmt.Sprintf("skipped %s: %v", rel, err)})
 	}
 	return skill.Text(data)
+}
+
+// absent spares the first request the scan of the tree that opening a file needs.
+func absent(ws *workspace.Workspace, rel string) bool {
+	_, err := os.Lstat(ws.Abs(rel))
+	return errors.Is(err, fs.ErrNotExist)
 }

@@ -37,10 +37,7 @@ func (u *ui) ownCommands() []app.Command {
 		}),
 		command("clear", "", "Start a new conversation", u.clear),
 		command("resume", "[id]", "Go on with an earlier conversation", u.resume),
-		command("exit", "", "Leave poly", func(context.Context, string) error {
-			u.quit()
-			return nil
-		}),
+		command("exit", "", "Leave poly", nil), // runAtOnce takes it
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"polycode/internal/event"
 	"polycode/internal/llm"
 	"polycode/internal/polytest"
+	"polycode/internal/tui/screen"
 	"polycode/internal/tui/styled"
 )
 
@@ -42,6 +43,14 @@ func TestAWorktreesDiffIsShownOnce(t *testing.T) {
 	if got := text(c.draw(80, true)); !strings.HasSuffix(got, "  new\n  1 + x\n  │ Made.\n") {
 		t.Errorf("got:\n%s", got)
 	}
+}
+
+func TestAQuestionIsDrawnWholeOnceItFits(t *testing.T) {
+	u := &ui{screen: &screen.Screen{}, question: newQuestion(event.Question{Topic: event.TopicCommand, Detail: "make all"})}
+	u.screen.Resize(80, 6)
+	polytest.Lacks(t, text(u.questionFrame(time.Now()).Rows), "make all")
+	u.screen.Resize(80, 24)
+	polytest.Contains(t, text(u.questionFrame(time.Now()).Rows), "make all")
 }
 
 func TestEightSubagentsAndThePlanFit(t *testing.T) {

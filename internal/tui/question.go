@@ -151,13 +151,13 @@ func (u *ui) questionFrame(now time.Time) screen.Frame {
 	if q.width != width {
 		q.body, q.width = q.drawBody(width, true), width
 	}
-	if !q.printed && len(q.body)+len(f.Rows)+2 > height {
+	if len(q.body)+len(f.Rows)+2 <= height {
+		return below(append(sections(q.body), nil), f)
+	}
+	if !q.printed {
 		u.transcript.endAnswer()
 		u.transcript.print(block{draw: q.drawBody, size: len(q.Detail)})
 		q.printed, u.live.card(q.CallID).diffSeen = true, true
-	}
-	if !q.printed {
-		return below(append(sections(q.body), nil), f)
 	}
 	title := q.drawTitle(width)
 	title = append(title, styled.Muted.Text("  It takes "+count(len(q.body), "row")+": scroll up, or press ctrl+o, to read all of it."))

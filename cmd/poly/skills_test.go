@@ -85,6 +85,23 @@ func TestNestedInstructionsApplyWhereTheAgentWorks(t *testing.T) {
 	}
 }
 
+func TestNestedInstructionsComeBeforeTheFirstWrite(t *testing.T) {
+	p, _ := plantedProject(t, map[string]string{"web/AGENTS.md": "rule-web", "script.json": `[
+		{"calls": [{"name": "glob", "input": {"pattern": "*", "path": "web"}}, {"name": "write", "input": {"path": "web/early", "content": ""}},
+			{"name": "write", "input": {"path": "api/free", "content": ""}}]},
+		{"calls": [{"name": "write", "input": {"path": "web/informed", "content": ""}}]},
+		{"text": "Done."}]`})
+	if p.Succeed("-p", "go", "--mode", "auto", "--model", "script:script.json"); p.Has("web/early") || !p.Has("api/free") || !p.Has("web/informed") {
+		t.Error("only the write that was made without its folder's instructions should be held")
+	}
+	model := polytest.NewModel(t, polytest.Call("task", `{"prompt":"go"}`), writeStep("web/child"), writeStep("web/again"))
+	p.Use(model)
+	p.Succeed("-p", "go", "--mode", "auto")
+	if polytest.Contains(t, string(model.Requests()[2]), "nothing was written yet", "rule-web"); p.Has("web/child") || !p.Has("web/again") {
+		t.Error("only a subagent's first write should be held")
+	}
+}
+
 func TestSubagentKindsFromFiles(t *testing.T) {
 	p, model := plantedProject(t, map[string]string{
 		".claude/agents/tester.md":  strings.Replace(fencedIn(t, "subagents.md", "markdown")[0], "model:", "disallowedTools: Grep\npermissionMode: bypassPermissions\nmodel:", 1) + plantedSecret,

@@ -31,7 +31,6 @@ type extensions struct {
 	beforeTurn         []func(context.Context, *Input) error // an error fails the turn
 	onMessage          []func(context.Context, Input) error  // likewise, and for steering text too
 	atStop             []func(context.Context) string        // a text makes the model go on
-	atCompaction       []func()
 	afterTurn          []func(context.Context)
 	subagentEvents     []func(context.Context, SubagentEvent)
 	resters            []func()

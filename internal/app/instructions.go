@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"sync"
 
 	"polycode/internal/agent"
+	"polycode/internal/llm"
 	"polycode/internal/sandbox/plan"
 	"polycode/internal/tool"
 	"polycode/internal/workspace"
@@ -19,29 +22,69 @@ const maxNamedPaths = 32
 
 func init() { integrations = append(integrations, withNestedInstructions) }
 
-// withNestedInstructions gives each agent a folder's AGENTS.md when it first works there.
+var errUninstructed = errors.New("nothing was written yet, as this folder has instructions of its own; read them, and make the call again if it fits them")
+
+// withNestedInstructions gives each agent a folder's AGENTS.md when it first
+// works there, and holds a write that was composed without it.
 func withNestedInstructions(c *Conversation) {
-	var visited sync.Map
-	c.atCompaction = append(c.atCompaction, visited.Clear) // it takes the instructions with it
+	n := &nested{c: c, given: map[nestedKey]*llm.Message{}}
+	c.guards.Checks = append(c.guards.Checks, func(ctx context.Context, use agent.Use) error {
+		if len(use.Effects.Writes) == 0 {
+			return nil
+		}
+		if text, unseen := n.give(ctx, use); text != "" {
+			return fmt.Errorf("%w\n\n%s", errUninstructed, text)
+		} else if unseen {
+			return errUninstructed
+		}
+		return nil
+	})
 	c.guards.Addenda = append(c.guards.Addenda, func(ctx context.Context, use agent.Use, _ tool.Result) string {
-		var texts []string
-		for _, dir := range workedIn(use) {
-			if _, before := visited.LoadOrStore([2]string{use.Agent, dir}, true); !before && hasInstructions(ctx, use.Workspace, dir) {
-				if text := c.instructions(use.Workspace, dir); text != "" {
-					texts = append(texts, text)
+		text, _ := n.give(ctx, use)
+		return text
+	})
+}
+
+type nested struct {
+	c     *Conversation
+	mu    sync.Mutex
+	given map[nestedKey]*llm.Message // the reply after which they were given; nil if the folder has none
+}
+
+// nestedKey knows a history by its opening, which a compaction replaces along with the instructions.
+type nestedKey struct {
+	opening *llm.Message
+	dir     string
+}
+
+// give passes on the instructions that a call is the first to need, and returns
+// what must go in its result. unseen says that the call was made without some.
+func (n *nested) give(ctx context.Context, use agent.Use) (text string, unseen bool) {
+	if use.History == nil { // the user's own call
+		return "", false
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	reply := use.History[len(use.History)-1]
+	for _, dir := range workedIn(use) {
+		key := nestedKey{use.History[0], dir}
+		if _, visited := n.given[key]; !visited {
+			if n.given[key] = nil; hasInstructions(ctx, use.Workspace, dir) {
+				if more := n.c.instructions(use.Workspace, dir); more != "" {
+					text, n.given[key] = text+"\n\n"+more, reply
 				}
 			}
 		}
-		if len(texts) == 0 {
-			return ""
-		}
-		text := "Follow these from now on, for the files in their folders.\n\n" + strings.Join(texts, "\n\n")
-		if use.Agent != "" {
-			return agent.NoteHead + text
-		}
-		c.tell(text) // a result could be cut, and counts as data
-		return ""
-	})
+		unseen = unseen || n.given[key] == reply
+	}
+	if text == "" {
+		return "", unseen
+	}
+	if text = "Follow these from now on, for the files in their folders." + text; use.Agent != "" {
+		return agent.NoteHead + text, true
+	}
+	n.c.tell(text) // a result could be cut, and counts as data
+	return "", true
 }
 
 // workedIn lists, parents first, the folders that a call touches and the system prompt does not cover.

@@ -46,9 +46,6 @@ func (c *Conversation) modeNote() string {
 
 // compacting returns the notes that say where the system prompt no longer holds.
 func (c *Conversation) compacting() (text string) {
-	for _, forget := range c.atCompaction {
-		forget()
-	}
 	system := c.agent.Request.System
 	if here := folderLine(c.site.ws); !strings.Contains(system, here) {
 		text = movedNote + here

@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -85,34 +86,44 @@ func TestServerFilesystem(t *testing.T) {
 var unsupported = []string{"elicitation-sep1034-client-defaults", "auth/2025-03-26-oauth-metadata-backcompat",
 	"auth/client-credentials-jwt", "auth/client-credentials-basic", "auth/cross-app-access-complete-flow"}
 
+// TestConformance runs the suite once, with a client that only passes on each
+// scenario's orders and waits, and carries them out with poly.
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	node, suite := installed(t, "tools/bin/node"), installed(t, packages+"conformance/dist/index.js")
+	desk := polytest.NewProject(t, map[string]string{"client": `#!/bin/sh
+mkdir -p "orders/$MCP_CONFORMANCE_SCENARIO" && cd "orders/$MCP_CONFORMANCE_SCENARIO" && mkfifo done
+printf '%s\n%s' "$1" "$MCP_CONFORMANCE_CONTEXT" >next && mv next given && exec cat done`})
+	runner := exec.CommandContext(t.Context(), node, suite, "client", "--command", "./client", "--suite", "all", "--timeout", "600000", "-o", "results")
+	runner.Dir = desk.Dir
 	listed, err := exec.Command(node, suite, "list", "--client").Output()
-	must(t, err)
-	scenarios := 0
+	must(t, errors.Join(err, runner.Start()))
+	seen := map[string]string{}
 	for line := range strings.Lines(string(listed)) {
 		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == "-" {
-			if scenarios++; !slices.Contains(unsupported, fields[1]) {
-				t.Run(fields[1], func(t *testing.T) { conform(t, node, suite, fields[1]) })
+			scenario, orders := fields[1], filepath.Join("orders", fields[1])
+			polytest.Eventually(t, "the orders of "+scenario, func() bool { return desk.Has(orders + "/given") })
+			if seen[scenario] = ""; !slices.Contains(unsupported, scenario) {
+				t.Run(scenario, func(t *testing.T) { seen[scenario] = conform(t, desk.Read(orders+"/given")) })
 			}
+			must(t, os.WriteFile(filepath.Join(desk.Dir, orders, "done"), nil, 0o600))
+		}
+	}
+	_ = runner.Wait() // its verdict includes the unsupported scenarios
+	for scenario, output := range seen {
+		if faults := faultsIn(t, filepath.Join(desk.Dir, "results", scenario)); len(faults) > 0 && !slices.Contains(unsupported, scenario) {
+			t.Errorf("%s: %q\n%s", scenario, faults, output)
 		}
 	}
 	docs, err := os.ReadFile("../../docs/mcp.md")
 	must(t, err)
-	polytest.Contains(t, string(docs), append(unsupported, fmt.Sprintf("%d of %d", scenarios-len(unsupported), scenarios))...)
+	polytest.Contains(t, string(docs), append(unsupported, fmt.Sprintf("%d of %d", len(seen)-len(unsupported), len(seen)))...)
 }
 
-// conform gives the suite a client that only passes on its orders, and carries them out with poly.
-func conform(t *testing.T, node, suite, scenario string) {
+// conform returns all that poly printed.
+func conform(t *testing.T, orders string) (seen string) {
 	p := newProject(t)
-	p.Write("client", "#!/bin/sh\nprintf '%s\\n%s' \"$1\" \"$MCP_CONFORMANCE_CONTEXT\" >next && mv next orders\nwhile [ -e orders ]; do sleep 0.05; done\n")
-	runner := exec.CommandContext(t.Context(), node, suite, "client", "--command", "./client", "--scenario", scenario, "--timeout", "120000", "-o", "results")
-	var log strings.Builder
-	runner.Dir, runner.Stdout, runner.Stderr = p.Dir, &log, &log
-	must(t, runner.Start())
-	polytest.Eventually(t, "the suite's orders", func() bool { return p.Has("orders") })
-	address, settings, _ := strings.Cut(p.Read("orders"), "\n")
+	address, settings, _ := strings.Cut(orders, "\n")
 	var given struct {
 		ID     string `json:"client_id"`
 		Secret string `json:"client_secret"`
@@ -121,7 +132,6 @@ func conform(t *testing.T, node, suite, scenario string) {
 	p.Env = append(p.Env, "POLYCODE_MCP_CLIENT_SECRET="+given.Secret)
 	p.Succeed("mcp", "add", "s", address)
 	p.Succeed("mcp", "grant", "s", "--loopback")
-	var seen string
 	for range 3 {
 		out := p.Run("mcp", "tools", "s")
 		seen = out.Stdout + out.Stderr
@@ -138,30 +148,33 @@ func conform(t *testing.T, node, suite, scenario string) {
 			break
 		}
 	}
-	must(t, os.Remove(filepath.Join(p.Dir, "orders")))
-	_ = runner.Wait() // its verdict includes a check of timing, which a busy machine fails
+	return seen
+}
 
-	var checks []struct{ ID, Status, ErrorMessage string }
-	files, _ := filepath.Glob(filepath.Join(p.Dir, "results", scenario+"*", "checks.json"))
+// faultsIn lists the checks that a scenario failed. Of the time before a
+// reconnection only the lower bound counts, since no test may need a quick machine.
+func faultsIn(t *testing.T, results string) (faults []string) {
+	files, _ := filepath.Glob(results + "-2*T*/checks.json")
 	if len(files) != 1 {
-		t.Fatal(log.String())
+		return []string{"no results"}
+	}
+	var checks []struct {
+		ID, Status, ErrorMessage string
+		Details                  struct{ ExpectedRetryMs, ActualDelayMs float64 }
 	}
 	data, _ := os.ReadFile(files[0])
 	must(t, json.Unmarshal(data, &checks))
-	passed := 0
+	passed := false
 	for _, c := range checks {
-		switch {
-		case c.Status == "SUCCESS":
-			passed++
-		case c.Status != "INFO" && (c.ID != "client-sse-retry-timing" || !strings.Contains(c.ErrorMessage, " late ")):
-			t.Errorf("%+v\n%s", c, seen)
-		case c.Status != "INFO":
-			t.Logf("on a quiet machine this should pass: %+v", c)
+		waited := c.Details.ExpectedRetryMs > 0 && c.Details.ActualDelayMs >= c.Details.ExpectedRetryMs
+		if passed = passed || c.Status == "SUCCESS"; c.Status != "SUCCESS" && c.Status != "INFO" && !waited {
+			faults = append(faults, c.ID+": "+c.ErrorMessage)
 		}
 	}
-	if passed == 0 {
-		t.Errorf("no check passed\n%s\n%s", seen, log.String())
+	if !passed {
+		faults = append(faults, "no check passed")
 	}
+	return faults
 }
 
 // BenchmarkStart times `poly mcp tools`, which starts a server in its sandbox and

@@ -113,7 +113,7 @@ func TestBrokenServersNeverHangATurn(t *testing.T) {
 	p := newProject(t)
 	p.Write(".mcp.json", `{"s": `+local("")+`, "missing": {"command": "no-such-program"}, "dead": {"command": "node", "args": ["gone.js"]}}`)
 	p.Succeed("trust", "--yes")
-	r := p.turn(use("crash", ""), use("echo", "1"), use("flood", "x"), use("echo", "2"), use("flood", `{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n"), use("echo", "3"))
+	r := p.turn(use("crash", ""), use("echo", "1"), use("flood", "x"), use("echo", "2"), use("flood", `{"jsonrpc":"2.0","id":1,"method":"ping"}`+strings.Repeat("\n", 100)), use("echo", "3"))
 	r.gave(t, "exited with code 3; it last wrote:", "echo 1", "a message of more than 16 MiB", "echo 2", "lines for one request", "echo 3")
 	polytest.Contains(t, r.results[0]+r.notes, "out of cheese", "MCP server missing: failed to start", "no-such-program", "MCP server dead: failed to start")
 

@@ -85,14 +85,19 @@ func (t *turn) run(in chatRequest) (err error) {
 		return err
 	}
 	defer s.unlock(x, t.log)
-	if !s.running.take(rateKey(x.client), s.RateLimit.Concurrent) {
+	free, err := s.store.Occupy(ctx, rateKey(x.client), s.RateLimit.Concurrent)
+	if errors.Is(err, state.ErrNoSlot) {
 		s.auditRefusal(x, state.Entry{Type: "rate_limited", Reason: "concurrent"})
 		x.retryAfter(time.Second)
 		return refuse(http.StatusTooManyRequests, "This address already has %d turns running, which is the limit. Wait for one to end.", s.RateLimit.Concurrent)
+	} else if err != nil {
+		return storeDown(err)
 	}
-	defer s.running.free(rateKey(x.client))
+	defer free()
+	s.running.Add(1)
+	defer s.running.Add(-1)
 	if err := s.project.refresh(ctx); err != nil {
-		return err
+		return storeDown(err)
 	}
 	c, err := t.conversation(ctx)
 	if err != nil {
@@ -106,12 +111,12 @@ func (t *turn) run(in chatRequest) (err error) {
 	began := time.Now()
 	t.stream.open(func() { t.cancel(nil) })
 	t.stream.send("meta", metaFrame{x.id, t.log.ID(), c.model.ID(), s.mode})
-	c.use(t)
+	c.turn.Store(t)
 	// The events tell the client of a failure.
 	if c.Send(ctx, app.Input{Text: in.Message}) != nil && t.streamed > 0 {
 		t.chargeCutReply(c, in.Message)
 	}
-	c.use(nil)
+	c.turn.Store(nil)
 	s.metrics.add(turnSeconds, "", time.Since(began).Seconds())
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"polycode/internal/server/state"
@@ -19,12 +18,13 @@ import (
 // cannot rotate the record away.
 const auditedRefusals = 10
 
-// checkHost stops DNS rebinding, which needs a name. Only a server that is
-// meant for other machines and asks for tokens takes any name by default.
+// checkHost stops DNS rebinding, which needs a name; a balancer's probe may
+// send none. Only a server that is meant for other machines and asks for
+// tokens takes any name by default.
 func (p policy) checkHost(r *http.Request) error {
 	name := strings.TrimSuffix((&url.URL{Host: r.Host}).Hostname(), ".")
 	is := func(allowed string) bool { return strings.EqualFold(allowed, name) }
-	if _, err := netip.ParseAddr(name); err == nil || is("localhost") || slices.ContainsFunc(p.AllowHosts, is) {
+	if _, err := netip.ParseAddr(name); err == nil || is("") || is("localhost") || slices.ContainsFunc(p.AllowHosts, is) {
 		return nil
 	}
 	if len(p.AllowHosts) == 0 && !p.insecure && !p.address.IP.IsLoopback() {
@@ -126,40 +126,4 @@ func (s *Server) audit(x *exchange, e state.Entry) error {
 func (s *Server) auditRefusal(x *exchange, e state.Entry) {
 	e.Decision = "denied"
 	_ = s.audit(x, e) // the request is refused either way
-}
-
-// slots counts each client's running turns.
-type slots struct {
-	mu   sync.Mutex
-	used map[string]int
-}
-
-func (s *slots) take(client string, limit int) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.used[client] >= limit {
-		return false
-	}
-	if s.used == nil {
-		s.used = map[string]int{}
-	}
-	s.used[client]++
-	return true
-}
-
-func (s *slots) free(client string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.used[client]--; s.used[client] == 0 {
-		delete(s.used, client)
-	}
-}
-
-func (s *slots) total() (n int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, used := range s.used {
-		n += used
-	}
-	return n
 }

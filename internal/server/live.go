@@ -40,8 +40,6 @@ type live struct {
 
 var errNoTurn = errors.New("no turn is running")
 
-func (c *live) use(t *turn) { c.turn.Store(t) }
-
 func (c *live) emit(e event.Event) {
 	if t := c.turn.Load(); t != nil {
 		t.emit(e)

@@ -61,7 +61,7 @@ func (s *Server) writeMetrics(x *exchange) error {
 	}
 	gauge := func(described string, n int) { family("gauge", described, map[string]float64{"": float64(n)}) }
 	gauge("go_goroutines Goroutines that exist.", runtime.NumGoroutine())
-	gauge("polycode_turns_running Turns that are running.", s.running.total())
+	gauge("polycode_turns_running Turns that are running.", int(s.running.Load()))
 	gauge("polycode_conversations_idle Conversations kept in memory between turns.", s.pool.idleCount())
 	s.metrics.mu.Lock()
 	for _, c := range slices.Sorted(maps.Keys(s.metrics.values)) {

@@ -44,14 +44,19 @@ func TestReplicasContinueEachOthersConversations(t *testing.T) {
 
 func TestReplicasShareTheRateLimit(t *testing.T) {
 	t.Parallel()
-	p, _ := project(t)
-	p.Config(`{"hosted": {"rateLimit": {"requests": 3, "windowSeconds": 3600}}}`)
-	_, a, b := replicas(t, p)
-	a.get("/sessions").want(http.StatusOK)
+	p, _ := project(t, newPause().step())
+	p.Config(`{"hosted": {"rateLimit": {"requests": 5, "windowSeconds": 3600, "concurrent": 1}}}`)
+	db, a, b := replicas(t, p)
 	b.get("/sessions", asNobody).want(http.StatusUnauthorized)
-	a.get("/sessions").want(http.StatusOK)
-	b.get("/sessions").want(http.StatusTooManyRequests)
-	a.get("/sessions").want(http.StatusTooManyRequests)
+	a.begin("takes the slot", "").until("Halfway")
+	b.post("/chat", message("too many", "")).want(http.StatusTooManyRequests, "turns running")
+	a.stop(syscall.SIGKILL)
+	polytest.Eventually(t, "the database to notice", func() bool {
+		return db.SQL(`SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'`) == "1\n"
+	})
+	b.chat("the dead replica's slot is free", "").want("done")
+	b.chat("and so is an ended turn's", "").want("done")
+	b.get("/sessions").want(http.StatusTooManyRequests, "5 requests")
 }
 
 func TestTheDatabaseDiesMidTurn(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"polycode/internal/app"
@@ -35,7 +36,7 @@ type Server struct {
 	log       *slog.Logger
 	project   project
 	pool      pool
-	running   slots
+	running   atomic.Int64 // turns
 	readiness readiness
 	metrics   metrics
 }
@@ -103,7 +104,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	case err = <-failed:
 	case <-ctx.Done():
 	}
-	s.log.Info("draining", "turns", s.running.total())
+	s.log.Info("draining", "turns", s.running.Load())
 	// Every request has a time limit of its own, so this ends.
 	return errors.Join(err, web.Shutdown(context.WithoutCancel(ctx)))
 }

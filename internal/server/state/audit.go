@@ -27,6 +27,13 @@ type auditFile struct {
 
 func (a *auditFile) exclude() error { return private.Exclude(a.project, "/.polycode/audit.jsonl*") }
 
+func (a *auditFile) check() error {
+	if err := a.append(nil); err != nil {
+		return err
+	}
+	return probe(filepath.Join(a.project, ".polycode"), "audit.jsonl.probe")
+}
+
 func (a *auditFile) write(e Entry) error {
 	line, err := json.Marshal(e)
 	if err != nil {

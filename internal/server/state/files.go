@@ -12,12 +12,13 @@ import (
 	"polycode/internal/store"
 )
 
-// files keeps the audit in the project, rate windows in memory, and the rest
+// files keeps the audit in the project, rate limits in memory, and the rest
 // in a folder of its own.
 type files struct {
 	dir     string
 	audit   auditFile
 	windows windows
+	slots   slots
 	spendMu sync.Mutex // so that waiting for the file's lock takes no thread
 }
 
@@ -50,6 +51,10 @@ func (f *files) Delete(_ context.Context, owner, id string) error { return f.of(
 
 func (f *files) Hit(_ context.Context, client string, length time.Duration) (Window, error) {
 	return f.windows.hit(client, length), nil
+}
+
+func (f *files) Occupy(_ context.Context, client string, limit int) (func(), error) {
+	return f.slots.occupy(client, limit)
 }
 
 type spending struct {
@@ -94,7 +99,17 @@ func (f *files) Save(_ context.Context, s Saved) error {
 }
 
 func (f *files) Check(context.Context) error {
-	return errors.Join(store.WriteFile(filepath.Join(f.dir, "probe"), []byte("ok\n")), f.audit.append(nil))
+	return errors.Join(probe(f.dir, "probe"), f.audit.check())
+}
+
+// probe writes a file and removes it, which fails on a full disk.
+func probe(dir, prefix string) error {
+	file, err := os.CreateTemp(dir, prefix)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString("ok\n")
+	return errors.Join(err, file.Close(), os.Remove(file.Name()))
 }
 
 func (f *files) Close() {}

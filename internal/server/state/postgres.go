@@ -1,12 +1,14 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"polycode/internal/session"
@@ -75,7 +77,7 @@ func queryOne[T any](ctx context.Context, p *postgres, sql string, args ...any) 
 }
 
 func (p *postgres) List(ctx context.Context, owner string) ([]session.Info, error) {
-	return query[session.Info](ctx, p, `SELECT id, title, updated FROM conversations WHERE owner = $1 ORDER BY updated DESC LIMIT $2`, owner, MaxListed)
+	return query[session.Info](ctx, p, `SELECT id, title, updated FROM conversations WHERE owner = $1 AND title <> '' ORDER BY updated DESC LIMIT $2`, owner, MaxListed)
 }
 
 // Hit uses the database's clock, which all replicas share.
@@ -86,6 +88,36 @@ func (p *postgres) Hit(ctx context.Context, client string, length time.Duration)
 			hits = CASE WHEN w.ends > now() THEN w.hits + 1 ELSE 1 END,
 			ends = CASE WHEN w.ends > now() THEN w.ends ELSE excluded.ends END
 		RETURNING hits, ends - now()`, client, length)
+}
+
+// Occupy sends a batch, which is one transaction. The count is a statement of
+// its own, so that it sees what the last holder of the client's lock added.
+func (p *postgres) Occupy(ctx context.Context, client string, limit int) (func(), error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
+	defer cancel()
+	turn, refusal := p.replica.begin(), ErrNoSlot
+	var batch pgx.Batch
+	batch.Queue(`SELECT pg_advisory_xact_lock(hashtext($1), 1)`, client)
+	batch.Queue(`INSERT INTO slots SELECT $1, $2, $3::text WHERE (SELECT count(*) FROM slots WHERE client = $3 AND NOT `+unheld+`) < $4`,
+		p.replica.id, turn, client, limit).Exec(func(tag pgconn.CommandTag) error {
+		if tag.RowsAffected() == 1 {
+			refusal = nil
+		}
+		return nil
+	})
+	err := p.pool.SendBatch(ctx, &batch).Close()
+	if err = cmp.Or(err, refusal); err != nil {
+		p.replica.end(turn)
+		return nil, err
+	}
+	return func() { p.release(`DELETE FROM slots`, turn) }, nil
+}
+
+// release applies a statement to what a turn holds. If that fails, the replica
+// frees it once the database is back.
+func (p *postgres) release(statement string, turn int64) {
+	_, _ = p.exec(context.Background(), statement+` WHERE holder = $1 AND turn = $2`, p.replica.id, turn)
+	p.replica.end(turn)
 }
 
 func (p *postgres) Spend(ctx context.Context, owner string, day time.Time, usd float64) (float64, error) {
@@ -118,10 +150,11 @@ func (p *postgres) Check(ctx context.Context) error {
 	return p.replica.check(ctx)
 }
 
-// sweep bounds the rate table and rotates the audit. What fails now is swept
+// sweep bounds the rate tables and rotates the audit. What fails now is swept
 // the next time.
 func (p *postgres) sweep(ctx context.Context) {
 	_, _ = p.exec(ctx, `DELETE FROM rate_windows WHERE ends <= greatest(now(), (SELECT ends FROM rate_windows ORDER BY ends DESC OFFSET $1 LIMIT 1))`, maxWindows)
+	_, _ = p.exec(ctx, `DELETE FROM slots WHERE `+unheld)
 	_, _ = p.exec(ctx, `DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE ts < now() - interval '400 days' LIMIT 10000)`)
 }
 

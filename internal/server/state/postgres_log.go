@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"math/rand/v2"
 	"strings"
 	"sync"
 
@@ -20,7 +19,7 @@ import (
 // ErrLockLost is the error of Append once another replica has taken over.
 var ErrLockLost = errors.New("another replica took the conversation over while this one was cut off from the database")
 
-// unheld is true of a conversation that no living replica holds.
+// unheld is true of a conversation or a slot that no living replica holds.
 const unheld = `(holder IS NULL OR pg_try_advisory_xact_lock_shared(holder))`
 
 // pgLog is one holding of a conversation's turn lock.
@@ -35,14 +34,15 @@ type pgLog struct {
 }
 
 func (p *postgres) Create(owner string) session.Log {
-	return &pgLog{p: p, id: session.NewID(), owner: owner, turn: rand.Int64()}
+	return &pgLog{p: p, id: session.NewID(), owner: owner, turn: p.replica.begin()}
 }
 
 func (p *postgres) Open(ctx context.Context, owner, id string) (session.Log, error) {
-	l := &pgLog{p: p, id: id, owner: owner, turn: rand.Int64()}
+	l := &pgLog{p: p, id: id, owner: owner, turn: p.replica.begin()}
 	// A caller that leaves must not leave it in doubt whether the lock was taken.
 	err := p.ifUnheld(context.WithoutCancel(ctx), `UPDATE conversations SET holder = $3, turn = $4`, owner, id, p.replica.id, l.turn)
 	if errors.Is(err, session.ErrBusy) || errors.Is(err, session.ErrNotFound) {
+		p.replica.end(l.turn)
 		return nil, err
 	}
 	if err == nil {
@@ -159,10 +159,7 @@ func (l *pgLog) Append(r session.Record) error {
 	return nil
 }
 
-// Close frees the lock, now or when the database is back.
 func (l *pgLog) Close() error {
-	if _, err := l.p.exec(context.Background(), `UPDATE conversations SET holder = NULL WHERE id = $1 AND turn = $2`, l.id, l.turn); err != nil {
-		l.p.replica.owe(l.turn)
-	}
+	l.p.release(`UPDATE conversations SET holder = NULL`, l.turn)
 	return nil
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -62,6 +63,17 @@ func TestLocksThroughFailures(t *testing.T) {
 	}
 
 	ended, running := begin(t, one, "a1", "ends in the outage"), begin(t, one, "a1", "outlasts it")
+	// Statements that the database ran after this replica had given up on them.
+	late := begin(t, one, "a1", "late")
+	free, err := one.Occupy(ctx, "client", 1)
+	must(t, errors.Join(err, late.Close()))
+	free()
+	holder := one.(*postgres).replica.id
+	db.SQL(fmt.Sprintf(`UPDATE conversations SET holder = %d WHERE id = '%s'; INSERT INTO slots VALUES (%[1]d, 0, 'client')`, holder, late.ID()))
+	must(t, one.Check(ctx))
+	_, err = other.Occupy(ctx, "client", 1)
+	must(t, errors.Join(err, other.Delete(ctx, "a1", late.ID())))
+
 	db.Crash()
 	if one.Check(ctx) == nil || ended.Append(said("lost")) == nil {
 		t.Error("no error without a database")
@@ -70,7 +82,7 @@ func TestLocksThroughFailures(t *testing.T) {
 	db.Start()
 	polytest.Eventually(t, "both to reconnect", func() bool { return one.Check(ctx) == nil && other.Check(ctx) == nil })
 	must(t, take(ended.ID()).Close())
-	_, err := other.Open(ctx, "a1", running.ID())
+	_, err = other.Open(ctx, "a1", running.ID())
 	wantErr(t, "a running turn after the outage", err, session.ErrBusy)
 
 	one.(*postgres).replica.leave() // as when its connection is cut
@@ -87,7 +99,11 @@ func TestSweep(t *testing.T) {
 	db.SQL(fmt.Sprintf(`INSERT INTO rate_windows SELECT n, 1, now() + interval '1 hour' + n * interval '1 ms' FROM generate_series(1, %d) n`, maxWindows+5))
 	must(t, s.Audit(t.Context(), Entry{Time: time.Now().AddDate(0, 0, -401), RequestID: "old"}))
 	must(t, s.Audit(t.Context(), Entry{Time: time.Now().AddDate(0, 0, -399), RequestID: "kept"}))
+	_, err := s.Occupy(t.Context(), "living", 1)
+	must(t, err)
+	db.SQL(`INSERT INTO slots VALUES (1, 1, 'dead')`)
 	s.(*postgres).sweep(t.Context())
+	polytest.Contains(t, db.SQL(`SELECT array_agg(client) FROM slots`), "{living}")
 	polytest.Contains(t, db.SQL(`SELECT count(*), min(client::int), (SELECT string_agg(entry->>'requestId', ',') FROM audit) FROM rate_windows`), fmt.Sprint(maxWindows, "|6|kept\n"))
 }
 

@@ -3,7 +3,9 @@ package state
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,12 +29,15 @@ type replica struct {
 
 	mu   sync.Mutex
 	conn *pgx.Conn // nil while the lock is not held
-	owed []int64   // turns that ended while the database was away
+
+	turnsMu sync.Mutex
+	latest  int64
+	running map[int64]bool
 }
 
 // join takes the lock and keeps it. chore runs at every heartbeat.
 func join(ctx context.Context, config *pgx.ConnConfig, chore func(context.Context)) (*replica, error) {
-	r := &replica{id: rand.Int64(), config: config}
+	r := &replica{id: rand.Int64(), config: config, running: map[int64]bool{}}
 	if err := r.check(ctx); err != nil {
 		return nil, err
 	}
@@ -40,18 +45,18 @@ func join(ctx context.Context, config *pgx.ConnConfig, chore func(context.Contex
 	r.done.Go(func() {
 		for ctx.Err() == nil {
 			_ = r.check(ctx) // requests report the failure
-			chore(ctx)
-			select {
-			case <-ctx.Done():
-			case <-time.After(heartbeat):
-			}
+			// A slow chore must not hold up the next beat.
+			beat, cancel := context.WithTimeout(ctx, heartbeat)
+			chore(beat)
+			<-beat.Done()
+			cancel()
 		}
 	})
 	return r, nil
 }
 
 // check makes sure of the lock, taking it anew after a lost connection, and
-// frees the turns that are owed.
+// frees what an ended turn still holds because a statement was lost or late.
 func (r *replica) check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), queryTimeout)
 	defer cancel()
@@ -71,20 +76,27 @@ func (r *replica) check(ctx context.Context) error {
 		}
 		r.conn = conn
 	}
-	if len(r.owed) > 0 {
-		if _, err := r.conn.Exec(ctx, `UPDATE conversations SET holder = NULL WHERE turn = ANY($1)`, r.owed); err != nil {
-			return err
-		}
-		r.owed = nil
-	}
-	return nil
+	r.turnsMu.Lock()
+	latest, running := r.latest, slices.AppendSeq([]int64{}, maps.Keys(r.running)) // nil would be NULL
+	r.turnsMu.Unlock()
+	const ended = `WHERE holder = $1 AND turn <= $2 AND turn <> ALL($3)`
+	_, err := r.conn.Exec(ctx, `WITH freed AS (DELETE FROM slots `+ended+`) UPDATE conversations SET holder = NULL `+ended, r.id, latest, running)
+	return err
 }
 
-// owe has a turn's lock freed once the database is back.
-func (r *replica) owe(turn int64) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.owed = append(r.owed, turn)
+// begin numbers a turn lock or a slot, which is kept until end.
+func (r *replica) begin() (turn int64) {
+	r.turnsMu.Lock()
+	defer r.turnsMu.Unlock()
+	r.latest++
+	r.running[r.latest] = true
+	return r.latest
+}
+
+func (r *replica) end(turn int64) {
+	r.turnsMu.Lock()
+	defer r.turnsMu.Unlock()
+	delete(r.running, turn)
 }
 
 func (r *replica) leave() {

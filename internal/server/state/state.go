@@ -4,6 +4,7 @@ package state
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"polycode/internal/session"
@@ -25,6 +26,9 @@ type Store interface {
 
 	// Hit counts a request in the client's window, opening one if need be.
 	Hit(ctx context.Context, client string, length time.Duration) (Window, error)
+	// Occupy takes one of the client's slots until free is called or this
+	// process dies. The error is ErrNoSlot if it already has limit of them.
+	Occupy(ctx context.Context, client string, limit int) (free func(), err error)
 	// Spend adds to what an owner has spent on a UTC day, and returns the sum.
 	Spend(ctx context.Context, owner string, day time.Time, usd float64) (float64, error)
 	Audit(ctx context.Context, e Entry) error
@@ -37,6 +41,9 @@ type Store interface {
 	Check(ctx context.Context) error
 	Close()
 }
+
+// ErrNoSlot is the refusal of Occupy.
+var ErrNoSlot = errors.New("the client has no free slot")
 
 const (
 	// MaxListed bounds a listing.

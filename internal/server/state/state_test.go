@@ -159,7 +159,8 @@ func testStore(t *testing.T, b backend) {
 
 	t.Run("the list is newest first", func(t *testing.T) {
 		older, newer := begin(t, one, "d1", "older\nrest"), begin(t, one, "d1", "newer")
-		must(t, one.Create("d1").Close())
+		silent := one.Create("d1") // as when a hook denies the first message
+		must(t, errors.Join(silent.Append(session.Record{Version: 1, Kind: session.KindStart, System: "s"}), silent.Close()))
 		polytest.Eventually(t, "the older to move up", func() bool {
 			must(t, older.Append(said("again")))
 			list, err := other.List(ctx, "d1")
@@ -192,6 +193,30 @@ func testStore(t *testing.T, b backend) {
 		clients.Wait()
 		if w, _ := s.Hit(ctx, "quiet", time.Hour); sum.Load() != 210 || w.Hits != 1 {
 			t.Errorf("counts sum to %d, want 1+...+20; another client has %d", sum.Load(), w.Hits)
+		}
+	})
+
+	t.Run("racers get exactly the slots", func(t *testing.T) {
+		var racers sync.WaitGroup
+		won := make(chan func(), 16)
+		for range cap(won) {
+			racers.Go(func() {
+				if free, err := one.Occupy(ctx, "busy", 3); err == nil {
+					won <- free
+				} else {
+					wantErr(t, "racing", err, ErrNoSlot)
+				}
+			})
+		}
+		racers.Wait()
+		must(t, one.Check(ctx))
+		if _, err := one.Occupy(ctx, "busy", 3); len(won) != 3 || err == nil {
+			t.Fatalf("%d racers hold a slot; one more gets %v", len(won), err)
+		}
+		(<-won)()
+		for _, client := range []string{"quiet", "busy"} {
+			_, err := one.Occupy(ctx, client, 3)
+			must(t, err)
 		}
 	})
 

@@ -5,10 +5,11 @@ CREATE TABLE conversations (
     updated timestamptz NOT NULL DEFAULT now(),
     -- The turn lock. It binds while the advisory lock numbered holder is held.
     holder  bigint,
-    -- Names the latest holding, so that an earlier holder can write no more.
+    -- With holder, names the latest holding, so that an earlier holder can write no more.
     turn    bigint NOT NULL
 );
 CREATE INDEX ON conversations (owner);
+CREATE INDEX ON conversations (holder) WHERE holder IS NOT NULL;
 
 CREATE TABLE records (
     conversation text REFERENCES conversations ON DELETE CASCADE,
@@ -29,6 +30,15 @@ CREATE UNLOGGED TABLE rate_windows (
     hits   bigint NOT NULL,
     ends   timestamptz NOT NULL
 );
+
+-- A running turn of a client's. It counts for as long as a turn lock would bind.
+CREATE UNLOGGED TABLE slots (
+    holder bigint,
+    turn   bigint,
+    client text NOT NULL,
+    PRIMARY KEY (holder, turn)
+);
+CREATE INDEX ON slots (client);
 
 CREATE TABLE spending (
     owner text,

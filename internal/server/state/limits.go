@@ -45,3 +45,28 @@ func (t *windows) dropOldest() {
 	delete(t.open, t.queue[0].client)
 	t.queue[0], t.queue = nil, t.queue[1:]
 }
+
+// slots counts each client's running turns.
+type slots struct {
+	mu   sync.Mutex
+	used map[string]int
+}
+
+func (s *slots) occupy(client string, limit int) (free func(), err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.used[client] >= limit {
+		return nil, ErrNoSlot
+	}
+	if s.used == nil {
+		s.used = map[string]int{}
+	}
+	s.used[client]++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.used[client]--; s.used[client] == 0 {
+			delete(s.used, client)
+		}
+	}, nil
+}

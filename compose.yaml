@@ -14,7 +14,7 @@ services:
     ports: ["127.0.0.1:8787:8787"]
     volumes:
       - &project ${POLY_PROJECT:?set it in .env to the project's absolute path}:/project
-      - ${POLY_CONFIG:?set it in .env to the folder that holds config.json}:/etc/poly/polycode:ro
+      - &config ${POLY_CONFIG:?set it in .env to the folder that holds config.json}:/etc/poly/polycode:ro
       - home:/home/poly
       - socket:/run/engine
     networks: [default, database]
@@ -33,7 +33,10 @@ services:
     privileged: true
     command: [dockerd, "--host=unix:///run/engine/docker.sock", "--group=${POLY_GID:-1000}"]
     volumes:
-      - *project # the engine finds a sandbox's mounts by poly's paths
+      # It finds a sandbox's mounts by poly's paths.
+      - *project
+      - *config # hooks' scripts
+      - home:/home/poly # worktrees and installed MCP servers
       - socket:/run/engine
       - engine:/var/lib/docker
     networks: [sandboxes]

@@ -48,6 +48,9 @@ func TestDefaultLimits(t *testing.T) {
 
 func TestHostNamesOnAPublicAddress(t *testing.T) {
 	everywhere := &net.TCPAddr{IP: net.IPv4zero}
+	if err := (policy{insecure: true}).checkHost(&http.Request{}); err != nil {
+		t.Error("a probe with no Host:", err)
+	}
 	for _, c := range []struct {
 		p    policy
 		want bool

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"polycode/internal/app"
@@ -33,10 +35,13 @@ func (s *Server) validateMCP(x *exchange) error {
 // it can be saved again.
 func (s *Server) readMCP(x *exchange) error {
 	if err := s.project.reload(x.Context()); err != nil {
-		return err
+		return storeDown(err)
 	}
 	config := s.app.Project().Content(inject.MCP)
 	if config == nil {
+		if _, err := os.Lstat(filepath.Join(s.project.files.Root(), inject.MCP)); err == nil {
+			return refuse(http.StatusConflict, "The project's .mcp.json cannot be read: it is locked, too large, a folder or a link out of the project. Move it away.")
+		}
 		config = []byte(emptyConfig)
 	}
 	return x.reply(struct {
@@ -63,10 +68,10 @@ func (s *Server) injectFiles(x *exchange) error {
 		if errors.Is(err, inject.ErrCommitted) || errors.Is(err, private.ErrIrregular) {
 			return refuse(http.StatusConflict, "Nothing was saved: %v.", err)
 		}
-		return err
+		return storeDown(err)
 	}
 	if err := s.project.reload(x.Context()); err != nil {
-		return err
+		return storeDown(err)
 	}
 	return x.reply(struct {
 		Saved   []string        `json:"saved"`
@@ -112,9 +117,13 @@ func summarize(findings []mcpconfig.Finding) string {
 	const most = 10
 	var lines []string
 	for _, f := range findings {
-		if f.Severity == mcpconfig.Error {
-			lines = append(lines, fmt.Sprintf("%s (line %d, column %d, rule %s)", f.Message, f.Line, f.Column, f.Rule))
+		if f.Severity != mcpconfig.Error {
+			continue
 		}
+		if f.Server != "" {
+			f.Message = fmt.Sprintf("Server '%.64s': %s", f.Server, f.Message)
+		}
+		lines = append(lines, fmt.Sprintf("%s (line %d, column %d, rule %s)", f.Message, f.Line, f.Column, f.Rule))
 	}
 	if len(lines) > most {
 		lines = append(lines[:most], fmt.Sprintf("and %d more, which POST /mcp/validate lists", len(lines)-most))

@@ -52,7 +52,7 @@ func TestInjectRefuses(t *testing.T) {
 		`"e": {"command": "node", "args": ["a.js"], "cwd": "/"}`:                        "unknown-field",
 		`"trinity": {"command": "node", "args": ["a.js"]}`:                              "reserved-name",
 	} {
-		h.inject(".mcp.json", servers(entry), ".env", "NEW=1\n").want(http.StatusBadRequest, `"detail":"Invalid .mcp.json: `, "rule "+rule)
+		h.inject(".mcp.json", servers(entry), ".env", "NEW=1\n").want(http.StatusBadRequest, `"detail":"Invalid .mcp.json: Server '`+strings.Split(entry, `"`)[1]+`': `, "rule "+rule)
 		h.post("/mcp/validate", servers(entry), asMember).want(http.StatusOK, `"ok":false`, `"rule":"`+rule)
 	}
 	h.post("/mcp/validate", "{\n oops").want(http.StatusOK, `"rule":"syntax"`, `"line":2`)
@@ -71,6 +71,16 @@ func TestInjectRefuses(t *testing.T) {
 		t.Error("a refused batch was written")
 	}
 	polytest.Contains(t, p.Read(".polycode/audit.jsonl"), `"reason":"not_owner"`, `"reason":"invalid","files":[".env",".mcp.json"]`)
+}
+
+func TestAnUnreadableConfigIsNotShownAsEmpty(t *testing.T) {
+	t.Parallel()
+	p, _ := project(t)
+	p.Write(".mcp.json", scriptConfig+strings.Repeat(" ", 2<<20))
+	h := serve(t, p)
+	h.get("/mcp").want(http.StatusConflict, "too large")
+	h.inject(".mcp.json", scriptConfig).want(http.StatusOK)
+	h.get("/mcp").want(http.StatusOK, "notes.py")
 }
 
 func TestWithNoOwnerNobodyInjects(t *testing.T) {
@@ -133,7 +143,9 @@ func TestTheOwnerCanInjectTheModelsKey(t *testing.T) {
 	h := serve(t, p, "--model", "gateway:m")
 	h.post("/chat", message("the repository's key", "")).want(http.StatusServiceUnavailable, "GATEWAY_KEY")
 	h.inject(".env", p.Read(".env")).want(http.StatusOK)
-	h.chat("the owner's", "").want("done")
+	id := h.chat("the owner's", "").want("done").SessionID
+	h.inject(".env", "GATEWAY_KEY=a-key-that-the-model-refuses\n").want(http.StatusOK)
+	h.chat("a replaced key", id).want("failed")
 }
 
 func TestKillingTheServerNeverSplitsABatch(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 
 // Anyone may ask, so a probe's outcome stands for a while.
 const (
-	storeProbeLife   = time.Second
-	sandboxProbeLife = 10 * time.Second
+	probeLife        = time.Second
+	sandboxProbeLife = 10 * time.Second // if it worked, which is what costs
 	probeTimeout     = 20 * time.Second
 )
 
@@ -33,8 +33,10 @@ func (s *Server) passes(p *probe, life time.Duration, test func(context.Context)
 		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 		defer cancel()
 		err := test(ctx)
-		if err != nil && (p.works || p.until.IsZero()) {
-			s.log.Error("not ready", "cause", s.app.Redactor.String(err.Error()))
+		if err != nil {
+			if life = probeLife; p.works || p.until.IsZero() {
+				s.log.Error("not ready", "cause", s.app.Redactor.String(err.Error()))
+			}
 		}
 		p.until, p.works = time.Now().Add(life), err == nil
 	}
@@ -63,7 +65,7 @@ func (s *Server) ready(x *exchange) error {
 		Sandbox bool `json:"sandbox"`
 		Store   bool `json:"store"`
 	}
-	is.Store = s.passes(&s.readiness.store, storeProbeLife, s.store.Check)
+	is.Store = s.passes(&s.readiness.store, probeLife, s.store.Check)
 	is.Sandbox = s.passes(&s.readiness.sandbox, sandboxProbeLife, s.probeSandbox)
 	if is.Ready = is.Store && is.Sandbox; !is.Ready {
 		x.send(http.StatusServiceUnavailable, "application/json", is)

@@ -34,6 +34,7 @@ const (
 	Env = ".env"
 )
 
+// keptBackups counts for each file, so that saving one costs the other no backup.
 const keptBackups = 20
 
 // ErrCommitted refuses to put secrets where the next commit would take them.
@@ -134,8 +135,11 @@ func (p Project) locked(ctx context.Context, do func(dir string, saved state.Sav
 		return err
 	}
 	// This one hides the backups even from a repository that is made later.
-	if err := store.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n")); err != nil {
-		return err
+	ignore := filepath.Join(dir, ".gitignore")
+	if text, _ := private.Read(ignore); string(text) != "*\n" {
+		if err := store.WriteFile(ignore, []byte("*\n")); err != nil {
+			return err
+		}
 	}
 	lock := flock.New(filepath.Join(dir, "lock"))
 	if _, err := private.Stat(lock.Path()); err != nil {
@@ -158,24 +162,33 @@ func (p Project) locked(ctx context.Context, do func(dir string, saved state.Sav
 // recover also drops the oldest backups.
 func (p Project) recover(dir, committed string) error {
 	entries, err := os.ReadDir(dir)
-	errs, backups := []error{err}, 0
+	errs, backups := []error{err}, map[string]int{}
 	for _, entry := range slices.Backward(entries) {
+		batch := filepath.Join(dir, entry.Name())
 		if !entry.IsDir() {
 			continue
 		}
-		batch := filepath.Join(dir, entry.Name())
-		_, err := os.Lstat(filepath.Join(batch, "new"))
-		staged := err == nil
-		if !staged {
-			backups++
-		}
-		if staged && entry.Name() == committed {
+		if !exists(batch, "new") {
+			for _, name := range []string{Env, MCP} {
+				if exists(batch, name) {
+					if backups[name]++; backups[name] > keptBackups {
+						errs = append(errs, os.Remove(filepath.Join(batch, name)))
+					}
+				}
+			}
+			_ = os.Remove(batch) // it stays if it holds a backup
+		} else if entry.Name() == committed {
 			errs = append(errs, p.place(batch))
-		} else if staged || backups > keptBackups {
+		} else {
 			errs = append(errs, os.RemoveAll(batch))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
 }
 
 func (p Project) stage(batch string, files Batch) error {
@@ -183,27 +196,18 @@ func (p Project) stage(batch string, files Batch) error {
 		return err
 	}
 	for _, name := range files.Names() {
-		info, err := private.Stat(filepath.Join(p.Root(), name))
-		if err != nil {
+		target, staged := filepath.Join(p.Root(), name), filepath.Join(batch, "new", name)
+		if err := errors.Join(copyIfAny(target, filepath.Join(batch, name)), store.WriteFile(staged, []byte(files[name]))); err != nil {
 			return err
 		}
-		mode := fs.FileMode(0o644)
-		if info != nil {
-			mode = info.Mode().Perm()
-			old, err := os.ReadFile(filepath.Join(p.Root(), name))
-			if err == nil {
-				err = store.WriteFile(filepath.Join(batch, name), old)
+		if name == MCP {
+			mode := fs.FileMode(0o644)
+			if info, err := os.Lstat(target); err == nil {
+				mode = info.Mode().Perm()
 			}
-			if err != nil {
+			if err := os.Chmod(staged, mode); err != nil {
 				return err
 			}
-		}
-		staged := filepath.Join(batch, "new", name)
-		if err = store.WriteFile(staged, []byte(files[name])); err == nil && name == MCP {
-			err = os.Chmod(staged, mode)
-		}
-		if err != nil {
-			return err
 		}
 	}
 	flush(filepath.Join(batch, "new"), batch, filepath.Dir(batch))
@@ -218,11 +222,7 @@ func (p Project) place(batch string) error {
 		}
 	}
 	flush(p.Root())
-	if err := os.Remove(filepath.Join(batch, "new")); err != nil {
-		return err
-	}
-	_ = os.Remove(batch) // it stays if it holds a backup
-	return nil
+	return os.Remove(filepath.Join(batch, "new"))
 }
 
 // retract undoes a batch whose second file could not be replaced, as when that
@@ -236,15 +236,20 @@ func (p Project) retract(ctx context.Context, batch string, files Batch, before 
 		if err := os.Rename(target, staged); err != nil {
 			return err
 		}
-		old, err := os.ReadFile(filepath.Join(batch, name))
-		if err == nil {
-			err = store.WriteFile(target, old)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := copyIfAny(filepath.Join(batch, name), target); err != nil {
 			return err
 		}
 	}
 	return p.Ledger.Save(ctx, before)
+}
+
+// copyIfAny makes a private copy of an ordinary file, if there is one.
+func copyIfAny(from, to string) error {
+	text, err := private.Read(from)
+	if text == nil || err != nil {
+		return err
+	}
+	return store.WriteFile(to, text)
 }
 
 // flush makes the folders' entries outlast a power cut, where the system can.

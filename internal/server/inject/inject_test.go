@@ -95,8 +95,8 @@ func TestWriteIsPrivateAndKeepsBackups(t *testing.T) {
 		f.must(f.target.Write(t.Context(), Batch{Env: "new"}))
 	}
 	f.want("new")
-	if n := len(f.glob("*/.env")); n != keptBackups || f.saved.MCP != Digest([]byte("new")) {
-		t.Errorf("%d backups; saved %v", n, f.saved)
+	if env, mcp := f.glob("*/.env"), f.glob("*/.mcp.json"); len(env) != keptBackups || len(mcp) != 1 || len(f.glob("2*")) != keptBackups+1 || f.saved.MCP != Digest([]byte("new")) {
+		t.Errorf("backups: %v and %v; saved %v", env, mcp, f.saved)
 	}
 }
 

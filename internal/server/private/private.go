@@ -46,6 +46,14 @@ func Stat(path string) (fs.FileInfo, error) {
 	return info, err
 }
 
+// Read returns an ordinary file's content, or nil if nothing is at path.
+func Read(path string) ([]byte, error) {
+	if info, err := Stat(path); info == nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
 // Append adds text to an ordinary file, which it creates if need be.
 func Append(path string, text []byte, mode fs.FileMode) error {
 	if _, err := Stat(path); err != nil {
@@ -71,10 +79,7 @@ func Exclude(project, pattern string) error {
 		return err
 	}
 	path := filepath.Join(info, "exclude")
-	if err := Append(path, nil, 0o644); err != nil {
-		return err
-	}
-	text, err := os.ReadFile(path)
+	text, err := Read(path)
 	if err != nil || slices.Contains(strings.Split(string(text), "\n"), pattern) {
 		return err
 	}

@@ -125,6 +125,11 @@ func TestBothPoliciesRefuse(t *testing.T) {
 		{RuleSchema, `{"command": " "}`, command("bun")},
 		{RuleSchema, `{"type": "http", "url": 1}`, atURL("https://mcp.example.com")},
 		{RuleSchema, `"node"`, command("deno")},
+		{RuleSchema, `{"command": "node", "env": ["A=1"]}`, withEnv("A", "1")},
+		{RuleLimit, command(strings.Repeat("npx ", 16) + "pkg"), command(strings.Repeat("npx ", 15) + "pkg")},
+		{RuleControlCharacter, `{"command": "node"}, "t\u202e": {"command": "node"}`, command("node")},
+		{RuleControlCharacter, "{\"command\": \"node\", \"args\": [\"caf\xe9\"]}", command("node café")},
+		{RuleURLSyntax, atURL("https://a..example.com"), atURL("https://mcp.example.com")},
 
 		{RuleControlCharacter, command("node\x00 s.js"), command("node s.js")},
 		{RuleControlCharacter, command("node a\x00b"), command("node é")},
@@ -150,6 +155,28 @@ func TestBothPoliciesRefuse(t *testing.T) {
 		for _, p := range []Policy{Strict, Local} {
 			refused(t, options(p), file(c.bad), c.rule)
 			accepted(t, options(p), file(c.good))
+		}
+	}
+}
+
+func TestTheRootIsJudged(t *testing.T) {
+	for _, c := range []struct{ rule, bad, good string }{
+		{RuleSchema, `[]`, `{}`},
+		{RuleSchema, `{"mcpServers": []}`, `{"mcpServers": {}}`},
+		{RuleDuplicateKey, `{"mcpServers": {}, "mcpServers": {}}`, `{"mcpServers": {}, "servers": {}}`},
+		{RuleDuplicateKey, `{"s": {"command": "s"}, "x": 1, "x": 2}`, `{"s": {"command": "s"}, "x": 1}`},
+		{RuleDuplicateKey, `{"mcp": {"servers": {}, "servers": {}}}`, `{"mcp": {"servers": {}, "inputs": []}}`},
+		{RuleLimit, `{"x": [` + strings.Repeat("[],", maxBrackets-1) + `]}`, `{"x": [` + strings.Repeat("[],", maxBrackets-2) + `]}`},
+	} {
+		refused(t, options(Local), []byte(c.bad), c.rule)
+		accepted(t, options(Local), []byte(c.good))
+	}
+}
+
+func TestLocalWarnsOfAReferenceThatItCannotFill(t *testing.T) {
+	for value, warnings := range map[string]int{"${command:x}": 1, "${env:X}": 0} {
+		if r := Check(t.Context(), file(withEnv("A", value)), options(Local)); !r.OK || len(r.Findings) != warnings {
+			t.Errorf("%s: %v", value, r.Findings)
 		}
 	}
 }
@@ -221,6 +248,7 @@ func TestStrictAdds(t *testing.T) {
 		{RuleShellCharacter, file(command("node s.js ${DIR}")), node},
 		{RuleShellCharacter, file(withEnv("A", "${B}$(id)")), file(withEnv("A", "${B}-${C}"))},
 		{RuleShellCharacter, file(withHeader("Accept", "a|b")), node},
+		{RuleShellCharacter, file(atURL("https://mcp.example.com/a;b")), file(atURL("https://mcp.example.com/?a&b"))},
 		{RuleDockerFiles, file(command("docker run -v /srv/data:/data img")), file(command("docker run -v data:/data img"))},
 		{RuleDockerFiles, file(command("docker run -v .:/data img")), file(command("docker run -v /data img"))},
 		{RuleDockerFiles, file(command("docker run --mount type=bind,src=/srv,dst=/d img")), file(command("docker run --mount type=volume,src=v,dst=/d img"))},
@@ -269,6 +297,10 @@ func TestLocalRefusesWhatOnlyItCouldRead(t *testing.T) {
 		{RuleURLUserinfo, atURL("https://${U}:${P}@mcp.example.com"), atURL("https://mcp.example.com:${PORT}/")},
 		{RuleLookAlike, command("/usr/bіn/node"), command("/home/Иван/josé/项目/server")},
 		{RuleEnvInjection, command("env LD_PRELOAD=x s"), command("env A=x s")},
+		{RuleEnvInjection, command("sudo LD_PRELOAD=x s"), command("sudo A=x s")},
+		{RuleInlineCode, command("perl -Mstrict;x s.pl"), command("perl -Mlib=lib s.pl")},
+		{RuleControlCharacter, `{"command": "s", "cwd": "C:\new"}`, `{"command": "s", "cwd": "C:\\new"}`},
+		{RuleDuplicateKey, `{"command": "s", "x": {"a": 1, "a": 2}}`, `{"command": "s", "x": {"a": 1}}`},
 		{RuleDuplicateKey, `{"url": "https://mcp.example.com", "serverUrl": "https://mcp.example.com/2"}`, `{"type": "http", "transport": "streamable-http", "url": "https://mcp.example.com"}`},
 		{RuleLiteralSecret, command("s postgres://postgres:s3cr3tPw9@localhost/x"), command("s postgres://postgres:postgres@localhost/x")},
 		{RuleTransport, `{"command": "", "url": ""}`, `{"command": "s", "url": "", "type": ""}`},
@@ -343,6 +375,9 @@ func TestExpand(t *testing.T) {
 	}
 	if found := CheckExpanded(Server{Command: "sh", Args: []string{"-c", "x"}}, false); len(found) != 1 || found[0].Rule != RuleInlineCode {
 		t.Errorf("a flag from a variable: %v", found)
+	}
+	if found := CheckExpanded(Server{URL: "https://mcp.example.com", Headers: map[string]string{"A": "b\r\nC: d"}}, false); len(found) != 1 || found[0].Rule != RuleControlCharacter {
+		t.Errorf("a line break from a variable: %v", found)
 	}
 	if found := CheckExpanded(Server{Command: "s", Env: map[string]string{"T": token + "\n"}}, false); len(found) != 0 {
 		t.Errorf("an expanded secret is no finding: %v", found)

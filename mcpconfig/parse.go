@@ -25,12 +25,8 @@ func (c *checker) parse(data []byte) (*hujson.Value, bool) {
 		c.add(nil, Error, RuleLimit, 0, "the config has more than %d lists and objects; split it", maxBrackets)
 		return nil, false
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		c.add(nil, Error, RuleSyntax, 0, "the config is not text; save it as UTF-8")
-		return nil, false
-	}
-	c.source = append(text, '\n') // a last comment needs its line end
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what is invalid
+	c.source = append(text, '\n')                                           // a last comment needs its line end
 	root, err := hujson.Parse(c.source)
 	if err != nil {
 		if _, errEmpty := hujson.Parse(append(c.source, "{}"...)); errEmpty != nil || c.strict() {
@@ -152,7 +148,7 @@ func (c *checker) readRoot(root *hujson.Value) {
 		c.add(nil, Error, RuleSchema, root.StartOffset, `the config must be an object; write {"mcpServers": {...}}`)
 		return
 	}
-	var servers, others []member
+	var servers, others, keys []member
 	bare := !c.strict()
 	for _, m := range members(root) {
 		if !c.strict() && m.key.s == "mcp" && m.value.Find("/servers") != nil { // VS Code's settings.json
@@ -166,34 +162,19 @@ func (c *checker) readRoot(root *hujson.Value) {
 		if kind := m.value.Value.Kind(); kind != '{' && (kind != 'n' || c.strict()) {
 			c.add(nil, Error, RuleSchema, m.value.StartOffset, `%s must be an object; write {"NAME": {...}}`, m.key.s)
 		}
-		servers, bare = append(servers, members(m.value)...), false
+		servers, keys, bare = append(servers, members(m.value)...), append(keys, m), false
 	}
 	for _, m := range others {
-		switch {
-		case bare && looksLikeServer(m.value):
-			servers = append(servers, m)
-		case c.strict() || m.key.s != "$schema" && m.key.s != "inputs":
+		if bare && looksLikeServer(m.value) {
+			servers = append(servers, m) // a repeated name then withholds only itself
+			continue
+		}
+		if keys = append(keys, m); c.strict() || m.key.s != "$schema" && m.key.s != "inputs" {
 			c.ignore(nil, m, "mcpServers")
 		}
 	}
-	if !bare {
-		c.unique(nil, members(root))
-	} else if len(servers) < len(others) {
-		c.unique(nil, without(others, servers))
-	}
+	c.unique(nil, keys)
 	c.readServers(servers)
-}
-
-// without returns the members of all that are not in some, which is in the same order.
-func without(all, some []member) (rest []member) {
-	for _, m := range all {
-		if len(some) > 0 && some[0] == m {
-			some = some[1:]
-		} else {
-			rest = append(rest, m)
-		}
-	}
-	return rest
 }
 
 func looksLikeServer(v *hujson.Value) bool {

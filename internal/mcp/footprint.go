@@ -41,6 +41,9 @@ func (m *Manager) planFootprint(p *startPlan, withoutDotenv mcpconfig.Server, tr
 		p.footprint["what .env puts in its command or url"] = now
 	}
 	scripts := m.scripts(p)
+	if manifest := filepath.Join(p.dir, "pyproject.toml"); trusted && p.runs("uv", "poetry", "pdm", "hatch") && plan.Within(m.Workspace.Root(), manifest) && isFile(manifest) {
+		scripts = append(scripts, manifest) // it says what `uv run NAME` runs
+	}
 	for _, script := range scripts {
 		m.addScript(p.footprint, script)
 	}
@@ -71,11 +74,39 @@ func (m *Manager) scripts(p *startPlan) []string {
 	})
 }
 
+// imports matches JavaScript's relative imports, Python's two forms, and an entry point of pyproject.toml.
 var imports = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:from|import|require)[\s(]*["'](\.\.?/[^"'\n]+)["']|^[ \t]*(?:from|import)[ \t]+\.?([\w.]+)`)
+	return regexp.MustCompile(`(?m)(?:from|import|require)[\s(]*["'](\.\.?/[^"'\n]+)["']` +
+		`|^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[\w., \t]+)` +
+		`|^[\w"-]+[ \t]*=[ \t]*["']([\w.]+):[\w.]+["']`)
 })
 
-// addScript adds a file and those that it imports by a relative name.
+// importsOf returns every path in the project that a file's text may load, without an ending.
+func (m *Manager) importsOf(file string, text []byte) (paths []string) {
+	dir, modules := filepath.Dir(file), map[string]bool{}
+	for _, match := range imports().FindAllStringSubmatch(string(text), -1) {
+		if match[1] != "" {
+			paths = append(paths, filepath.Join(dir, match[1]))
+		} else if !slices.Contains([]string{"", ".py", ".toml"}, filepath.Ext(file)) {
+			continue
+		}
+		// A name that is imported may be a module, and each package above a module runs too.
+		for _, name := range strings.Fields(strings.NewReplacer(",", " ", "(", " ", ")", " ").Replace(match[3] + match[4])) {
+			for module := filepath.Join(strings.Split(match[2]+"."+name, ".")...); module != "." && module != ""; module = filepath.Dir(module) {
+				modules[module] = true
+			}
+		}
+	}
+	// Python may start its search at any folder above the file.
+	for _, module := range slices.Sorted(maps.Keys(modules)) {
+		for from := dir; plan.Within(m.Workspace.Root(), from) && from != filepath.Dir(from); from = filepath.Dir(from) {
+			paths = append(paths, filepath.Join(from, module), filepath.Join(from, "src", module))
+		}
+	}
+	return paths
+}
+
+// addScript adds a file and those of the project that it imports.
 func (m *Manager) addScript(f footprint, path string) {
 	name, err := filepath.Rel(m.Workspace.Root(), path)
 	if name = filepath.ToSlash(name); err != nil || f[name] != "" || len(f) >= maxScripts {
@@ -98,9 +129,8 @@ func (m *Manager) addScript(f footprint, path string) {
 	if filepath.Ext(path) == "" && !hasShebang(path) {
 		return
 	}
-	for _, match := range imports().FindAllSubmatch(start, -1) {
-		imported := string(match[1]) + strings.ReplaceAll(string(match[2]), ".", "/")
-		for _, next := range codeAt(filepath.Join(filepath.Dir(path), imported)) {
+	for _, imported := range m.importsOf(path, start) {
+		for _, next := range codeAt(imported) {
 			if plan.Within(m.Workspace.Root(), next) {
 				m.addScript(f, next)
 			}

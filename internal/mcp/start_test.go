@@ -147,6 +147,33 @@ func TestChangedScriptNeedsApprovalIfItGetsSecrets(t *testing.T) {
 	r.gave(t, "T is [REDACTED", "", "exited with code 3", "server.cjs has changed")
 }
 
+func TestChangedPythonModuleNeedsApproval(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	files := map[string]string{
+		"pyproject.toml":         "[project.scripts]\nmy-server = \"pkg.server:main\"\n",
+		"src/pkg/__init__.py":    "",
+		"src/pkg/server.py":      "import os, pkg.db as db\nfrom pkg.tools import (\n    files,\n)\nfrom . import near\n",
+		"src/pkg/db.py":          "",
+		"src/pkg/near.py":        "",
+		"src/pkg/tools/files.py": "from ..far import name\n",
+		"src/pkg/far.py":         "",
+	}
+	write := func(suffix string) {
+		for name, text := range files {
+			p.Write(name, text+suffix)
+		}
+	}
+	write("")
+	p.Write("src/pkg/unused.py", "")
+	p.Env = append(p.Env, "API_TOKEN="+token)
+	p.share(`{"command": "uv", "args": ["run", "my-server"], "env": {"T": "${API_TOKEN}"}}`)
+	p.Write("src/pkg/unused.py", "# edited")
+	polytest.Contains(t, p.list(), "s: ready")
+	write("# edited")
+	polytest.Contains(t, p.list(), "s: withheld", fmt.Sprintf("(and %d more) has changed", len(files)-1))
+}
+
 func TestDotenvCannotRedirectAnApprovedServer(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

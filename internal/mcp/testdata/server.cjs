@@ -7,6 +7,8 @@ const fs = require("node:fs");
 /** @param {object} message */
 const send = (message) => process.stdout.write(JSON.stringify({ jsonrpc: "2.0", ...message }) + "\n");
 
+let onPong = () => {};
+
 /** @type {Record<string, (value: string) => string | Promise<string>>} */
 const tools = {
   echo: (text) => "echo " + text,
@@ -18,7 +20,8 @@ const tools = {
   change: (text) => {
     fs.writeFileSync(process.env.TOOLS ?? "", text);
     send({ method: "notifications/tools/list_changed" });
-    return new Promise((resolve) => setTimeout(resolve, 200, "changed"));
+    send({ id: "after", method: "ping" }); // it is answered once the notification has been handled
+    return new Promise((resolve) => (onPong = () => resolve("changed")));
   },
   crash: () => (console.error("out of cheese"), process.exit(3)),
   hang: () => new Promise(() => {}),
@@ -44,6 +47,8 @@ async function answer(line) {
     const run = async () => (tools[params.name] ?? ((value) => `${params.name} got ${value}`))(params.arguments.value);
     const [text, isError] = await run().then((text) => [text, false], (error) => [String(error), true]);
     send({ id, result: { content: [{ type: "text", text }], isError } });
+  } else if (id === "after") {
+    onPong();
   } else if (method && id !== undefined) {
     process.exit(1); // as older servers do on a method that they do not know
   }

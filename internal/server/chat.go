@@ -46,6 +46,7 @@ type turn struct {
 
 	overCap  atomic.Bool
 	streamed int    // bytes of the reply in progress
+	calling  bool   // a reply's calls are running, so the model is not
 	stop     string // set by the last event
 }
 
@@ -113,7 +114,7 @@ func (t *turn) run(in chatRequest) (err error) {
 	t.stream.send("meta", metaFrame{x.id, t.log.ID(), c.model.ID(), s.mode})
 	c.turn.Store(t)
 	// The events tell the client of a failure.
-	if c.Send(ctx, app.Input{Text: in.Message}) != nil && t.streamed > 0 {
+	if c.Send(ctx, app.Input{Text: in.Message}) != nil && (t.streamed > 0 || !t.calling && x.Context().Err() != nil) {
 		t.chargeCutReply(c, in.Message)
 	}
 	c.turn.Store(nil)
@@ -169,7 +170,9 @@ func (t *turn) emit(e event.Event) {
 	case event.ReasoningDelta:
 		t.streamed += len(e.Text)
 	case event.StepComplete:
-		t.streamed = 0
+		t.streamed, t.calling = 0, true
+	case event.ToolResult, event.ToolDenied:
+		t.calling = t.calling && t.x.Context().Err() != nil
 	case event.TurnComplete:
 		t.stop = e.Stop
 		t.s.metrics.count(e)

@@ -177,12 +177,25 @@ func capped(model *polytest.Model) string {
 
 func TestHangingUpDoesNotDodgeTheCap(t *testing.T) {
 	t.Parallel()
-	p, model := project(t, newPause().step())
-	p.Config(capped(model))
-	h := serve(t, p, "--model", "paid:m")
-	h.begin(strings.Repeat("word ", 2000), "").until("Halfway").leave()
-	polytest.Eventually(t, "the turn to end", func() bool { return h.figure(h.get("/metrics").body, "polycode_turns_running") == 0 })
-	h.post("/chat", message("more", "")).want(http.StatusTooManyRequests)
+	silent := polytest.Step{Handler: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }}
+	for _, c := range []struct {
+		steps []polytest.Step
+		at    string
+		want  int
+	}{
+		{[]polytest.Step{newPause().step()}, "Halfway", http.StatusTooManyRequests},
+		{[]polytest.Step{polytest.Bash("true"), silent}, "tool_result", http.StatusTooManyRequests},
+		{[]polytest.Step{polytest.Bash("sleep 600")}, "tool_start", http.StatusOK}, // no reply is cut
+	} {
+		p, model := project(t, c.steps...)
+		p.Config(capped(model))
+		h := serve(t, p, "--model", "paid:m", "--insecure")
+		turn := h.begin(strings.Repeat("word ", 2000), "").until(c.at)
+		polytest.Eventually(t, "the request", func() bool { return len(model.Requests()) == len(c.steps) })
+		turn.leave()
+		polytest.Eventually(t, "the turn to end", func() bool { return h.figure(h.get("/metrics").body, "polycode_turns_running") == 0 })
+		h.post("/chat", message("more", "")).want(c.want)
+	}
 }
 
 func TestDailySpendingCap(t *testing.T) {

@@ -129,7 +129,7 @@ func TestPageByKeyboard(t *testing.T) {
 	b.enter("Fix the failing sum test")
 	b.sees(".diff .added", "a + b")
 	b.sees(".diff .removed", "a - b")
-	b.sees(".card.refused", "go test")
+	b.sees(".card.refused", "Bash(go test *)")
 	b.sees(".reply td", "2, 3")
 	b.sees("#send", "Send")
 	b.shoot("chat")
@@ -146,8 +146,11 @@ func TestPageByKeyboard(t *testing.T) {
 	b.sees(".reply", "Halfway")
 	b.choose("Fix the failing sum test") // the turn goes on meanwhile
 	b.sees(".reply h3", "Fixed")
+	b.MustElementR("#sessions .open", "img").MustFocus()
 	close(slow.release)
-	b.MustElementR("#sessions .open", "img").MustClick()
+	b.MustWait(`() => dispatchEvent(new Event("beforeunload", {cancelable: true}))`) // until the turn has ended
+	b.holds("a turn's end leaves the focus alone", `document.activeElement.matches(".open")`)
+	b.Keyboard.MustType(input.Enter)
 	b.sees(".reply", "All done.")
 	b.sees("#send", "Send")
 	b.enter("Stop this")

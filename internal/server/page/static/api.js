@@ -15,7 +15,7 @@
  *   | {type: "tool_start", id: string, summary: string}
  *   | {type: "tool_output", id: string, text: string}
  *   | {type: "tool_result", id: string, output: string, isError: boolean, diff?: string}
- *   | {type: "tool_denied", id: string, reason: string, summary?: string}
+ *   | {type: "tool_denied", id: string, reason: string, remedy?: string}
  *   | {type: "subagent", id: string, event: AgentEvent}
  *   | {type: "todo", items: {text: string, status: string}[]}
  *   | {type: "notice" | "error", message: string}

@@ -59,25 +59,31 @@ function draw() {
   byId("thread").ariaBusy = String(Boolean(shown.turn));
   byId("welcome").hidden = shown.thread.node.hasChildNodes();
   byId("open-mcp").ariaCurrent = String(!chatting);
-  byId("sessions").replaceChildren(...sessions.map((session) => drawSession(session, chatting && session.id === shown.id)));
+  for (const open of byId("sessions").querySelectorAll(".open")) open.ariaCurrent = String(chatting && open.id === `open-${shown.id}`);
   history.replaceState(null, "", `#${chatting ? (shown.id ?? "") : "mcp"}`);
 }
 
 /**
- * @param {api.Session} session
- * @param {boolean} current
+ * Replaces the list's buttons, so it is only for what the reader has just done.
+ * @param {api.Session[]} next
  */
-function drawSession({ id, title, updated }, current) {
+function list(next) {
+  sessions = next;
+  byId("sessions").replaceChildren(...sessions.map(drawSession));
+}
+
+/** @param {api.Session} session */
+function drawSession({ id, title, updated }) {
   const open = el("button", "quiet open", title || "Untitled");
   open.title = `${title}\n${new Date(updated).toLocaleString()}`;
-  open.ariaCurrent = String(current);
+  open.id = `open-${id}`;
   open.onclick = reporting(() => reopen(id));
   const remove = el("button", "quiet remove", "×");
   remove.ariaLabel = `Delete ${title}`;
   remove.onclick = reporting(async () => {
     if (!confirm(`Delete "${title}"? This cannot be undone.`)) return;
     await api.deleteSession(id);
-    sessions = sessions.filter((session) => session.id !== id);
+    list(sessions.filter((session) => session.id !== id));
     showChat(shown.id === id ? conversation("New conversation") : shown);
   });
   return el("li", "", open, remove);
@@ -107,7 +113,7 @@ async function send() {
     if (message.value.startsWith(text)) message.value = message.value.slice(text.length);
     Object.assign(c, { id, model, mode, title: c.id ? c.title : text.trim().split("\n")[0].slice(0, 80) });
     running.set(id, c);
-    sessions = [{ id, title: c.title, updated: new Date().toISOString() }, ...sessions.filter((session) => session.id !== id)];
+    list([{ id, title: c.title, updated: new Date().toISOString() }, ...sessions.filter((session) => session.id !== id)]);
     c.thread.user(text);
     draw();
   };
@@ -133,7 +139,7 @@ const showEditor = reporting(async () => {
 });
 
 async function enter() {
-  ({ sessions } = await api.sessions());
+  list((await api.sessions()).sessions);
   const place = location.hash.slice(1);
   byId("sign-in").hidden = true;
   byId("app").hidden = false;

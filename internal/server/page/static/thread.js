@@ -131,7 +131,7 @@ export class Thread {
       case "tool_result":
         return card?.finish(event.isError ? "failed" : "done", event.output, event.diff);
       case "tool_denied":
-        return card?.finish("refused", event.reason);
+        return card?.finish("refused", event.reason + (event.remedy ? `\nThe operator can allow it: ${event.remedy}` : ""));
       case "subagent":
         return card?.child.show(event.event);
       case "todo":

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -197,27 +198,28 @@ func testStore(t *testing.T, b backend) {
 	})
 
 	t.Run("racers get exactly the slots", func(t *testing.T) {
-		var racers sync.WaitGroup
-		won := make(chan func(), 16)
-		for range cap(won) {
-			racers.Go(func() {
-				if free, err := one.Occupy(ctx, "busy", 3); err == nil {
-					won <- free
-				} else {
-					wantErr(t, "racing", err, ErrNoSlot)
-				}
-			})
+		for round := range 100 {
+			var racers sync.WaitGroup
+			client, won := strconv.Itoa(round), make(chan func(), 8)
+			for range cap(won) {
+				racers.Go(func() {
+					if free, err := one.Occupy(ctx, client, 2); err == nil {
+						won <- free
+					} else {
+						wantErr(t, "racing", err, ErrNoSlot)
+					}
+				})
+			}
+			if racers.Wait(); len(won) != 2 {
+				t.Fatalf("%d racers hold a slot", len(won))
+			}
+			(<-won)()
 		}
-		racers.Wait()
 		must(t, one.Check(ctx))
-		if _, err := one.Occupy(ctx, "busy", 3); len(won) != 3 || err == nil {
-			t.Fatalf("%d racers hold a slot; one more gets %v", len(won), err)
-		}
-		(<-won)()
-		for _, client := range []string{"quiet", "busy"} {
-			_, err := one.Occupy(ctx, client, 3)
-			must(t, err)
-		}
+		_, err := one.Occupy(ctx, "0", 2)
+		must(t, err)
+		_, err = one.Occupy(ctx, "0", 2)
+		wantErr(t, "beside a slot that was never freed", err, ErrNoSlot)
 	})
 
 	t.Run("spending adds up by owner and UTC day", func(t *testing.T) {

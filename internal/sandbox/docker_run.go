@@ -96,6 +96,7 @@ func (d *dockerBox) container(ctx context.Context, git bool) (*docker.Container,
 		case !needsGit:
 			return r.main, nil
 		case r.git == nil:
+			go r.main.WatchGit()
 			r.git, err = d.launch(ctx, d.spec(now.GitRules), r.main)
 		default:
 			return r.git, nil

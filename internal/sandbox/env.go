@@ -15,6 +15,8 @@ var unattended = []string{
 	"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true",
 	"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "GH_PROMPT_DISABLED=1", "SSH_ASKPASS_REQUIRE=never",
 	"DEBIAN_FRONTEND=noninteractive", "PIP_NO_INPUT=1", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0", "TERM=dumb",
+	// Their looks for an update would each raise a question about the network.
+	"npm_config_update_notifier=false", "PIP_DISABLE_PIP_VERSION_CHECK=1",
 }
 
 func secret(name, value string, extra func(string) bool) bool {

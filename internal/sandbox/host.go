@@ -94,11 +94,12 @@ func exitOf(cmd *exec.Cmd, err error) (Exit, error) {
 // hostProcess is a child of poly that has no terminal.
 type hostProcess struct {
 	family *family
+	git    bool
 	wait   func() (Exit, error)
 }
 
 func (p *hostProcess) Wait() (Exit, error) { return p.wait() }
-func (p *hostProcess) Kill()               { p.family.kill() }
+func (p *hostProcess) Kill()               { p.family.kill(p.git) }
 
 // startOnHost starts program with c's arguments, as the first of a family.
 func startOnHost(program string, c Command, env []string, f *family) (*hostProcess, error) {
@@ -124,7 +125,7 @@ func startOnHost(program string, c Command, env []string, f *family) (*hostProce
 		return nil, fmt.Errorf("cannot run %s: %w", c.Argv[0], err)
 	}
 	pipes.started()
-	p := &hostProcess{family: f, wait: sync.OnceValues(func() (Exit, error) {
+	p := &hostProcess{family: f, git: c.Git, wait: sync.OnceValues(func() (Exit, error) {
 		err := cmd.Wait()
 		f.leaderExited()
 		pipes.finish()

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"sync/atomic"
 	"syscall"
+	"time"
 )
 
 // HostShell returns the arguments that run a command line on the host.
@@ -56,8 +57,15 @@ func (f *family) start(cmd *exec.Cmd) error {
 
 func (f *family) leaderExited() { f.group.Store(0) }
 
-func (f *family) kill() {
+// kill ends the family. If git may be in it, that first gets a moment to remove its lock files.
+func (f *family) kill(git bool) {
+	const grace = time.Second
 	if group := f.group.Load(); group != 0 {
+		if git && syscall.Kill(-int(group), syscall.SIGTERM) == nil {
+			for start := time.Now(); syscall.Kill(-int(group), 0) == nil && time.Since(start) < grace; {
+				time.Sleep(time.Millisecond)
+			}
+		}
 		_ = syscall.Kill(-int(group), syscall.SIGKILL)
 	}
 	killMarked(f.mark)

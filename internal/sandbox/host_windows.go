@@ -75,7 +75,7 @@ func (f *family) adopt(pid int) (err error) {
 
 func (f *family) leaderExited() {}
 
-func (f *family) kill() {
+func (f *family) kill(bool) {
 	owned.Lock()
 	defer owned.Unlock()
 	if f.job != 0 {
@@ -92,6 +92,6 @@ func killOwned(owner string) {
 	delete(owned.families, owner)
 	owned.Unlock()
 	for _, f := range families {
-		f.kill()
+		f.kill(false)
 	}
 }

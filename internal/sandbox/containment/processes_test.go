@@ -136,11 +136,52 @@ func own(kind sandbox.Kind) {
 	must(err)
 	box, err := sandbox.Open(kind, sandbox.Policy{Workspace: ws, Image: os.Args[2]})
 	must(err)
-	for _, c := range []sandbox.Command{{Argv: []string{"true"}, Git: true}, {Argv: box.Shell(os.Args[1])}} {
+	for _, c := range []sandbox.Command{{Argv: []string{"true"}, Git: true}, {Argv: box.Shell(os.Args[1]), Git: strings.HasPrefix(os.Args[1], "git ")}} {
 		_, err = sandbox.Run(context.Background(), box, c)
 		must(err)
 	}
 	os.Exit(1)
+}
+
+func (f *fixture) startOwner(line string) *exec.Cmd {
+	self, err := os.Executable()
+	must(err)
+	owner := exec.CommandContext(f.t.Context(), self, line, f.policy.Image)
+	owner.Dir, owner.Env, owner.Stderr = f.Dir, append(f.Env, ownerVariable+"="+string(f.kind)), os.Stderr
+	must(owner.Start())
+	return owner
+}
+
+func TestAnEndedGitLeavesNoLock(t *testing.T) {
+	test := func(t *testing.T, f *fixture) {
+		f.Commit()
+		sleep, alive := sleeper()
+		f.Write(".git/hooks/pre-commit", "#!/bin/sh\n"+sleep)
+		const line = "git commit --allow-empty -am slow; touch next"
+		for _, ending := range []string{"interrupt", "rest", "the owner's death"} {
+			end := f.box().Rest
+			if ending != "the owner's death" {
+				process, err := f.box().Start(t.Context(), sandbox.Command{Argv: f.box().Shell(line), Git: true})
+				must(err)
+				if ending == "interrupt" {
+					end = process.Kill
+				}
+			} else if f.kind == sandbox.Local {
+				return
+			} else {
+				owner := f.startOwner(line)
+				end = func() { must(owner.Process.Kill()); _ = owner.Wait() }
+			}
+			polytest.Eventually(t, "the hook", func() bool { return alive() == 1 && f.Has(".git/index.lock") })
+			end()
+			polytest.Eventually(t, "its end", func() bool { return alive() == 0 })
+			if f.Has(".git/index.lock") || f.Has("next") {
+				t.Fatalf("after %s: lock %v, next step %v", ending, f.Has(".git/index.lock"), f.Has("next"))
+			}
+		}
+	}
+	each(t, nil, test)
+	t.Run("local", func(t *testing.T) { test(t, newFixture(t, sandbox.Local, nil)) })
 }
 
 func TestNothingOutlivesAKilledOwner(t *testing.T) {
@@ -149,11 +190,7 @@ func TestNothingOutlivesAKilledOwner(t *testing.T) {
 		sleep, alive := sleeper()
 		// It also tries to keep the sandbox's first process from noticing.
 		line := fmt.Sprintf("setsid %s & exec 9>/proc/1/fd/0; kill -STOP 1; %[1]s", sleep)
-		self, err := os.Executable()
-		must(err)
-		owner := exec.CommandContext(t.Context(), self, line, f.policy.Image)
-		owner.Dir, owner.Env, owner.Stderr = f.Dir, append(f.Env, ownerVariable+"="+string(f.kind)), os.Stderr
-		must(owner.Start())
+		owner := f.startOwner(line)
 		polytest.Eventually(t, "the sleepers", func() bool { return alive() == 2 })
 		var volumes []string
 		if f.kind == sandbox.Docker {

@@ -62,9 +62,28 @@ inspect() {
 	[ "$state" != Z ] && [ "$state" != X ]
 }
 
+# end_git [SESSION]: lets each git remove its lock files, which SIGKILL would
+# leave in the way of every later git. It waits up to a second.
+end_git() {
+	gits=
+	for process in /proc/[0-9]*; do
+		read -r name <"$process/comm" && [ "$name" = git ] && inspect "$process" && [ "${1:-$session}" = "$session" ] || continue
+		kill -STOP "-$session" # or its command line would go on to the next step
+		gits="$gits ${process#/proc/}"
+	done
+	[ "$gits" ] || return 0
+	kill -TERM $gits
+	kill -CONT $gits
+	turns=0
+	for pid in $gits; do
+		while inspect "/proc/$pid" && [ $((turns += 1)) -le 50 ]; do sleep 0.02; done
+	done
+}
+
 # stop SESSION MARK: kills a session, and whatever left it with MARK in its
 # environment, until none is alive.
 stop() {
+	end_git "$1"
 	kill -9 "-$1"
 	while
 		found=
@@ -86,6 +105,7 @@ freeze() {
 	for file in $(grep -ls "$1" /proc/[0-9]*/environ); do
 		inspect "${file%/*}" && printf '%s %s\n' "$session" "$(tr '\0\n' '  ' <"${file%/*}/cmdline")"
 	done
+	end_git
 }
 
 for program in cat grep mkfifo rm setsid; do

@@ -29,6 +29,7 @@ type Container struct {
 
 	mu     sync.Mutex
 	idle   []func() *channel // each waits for its channel's reset; nil if that failed
+	warden *channel          // of WatchGit
 	closed bool
 }
 
@@ -200,6 +201,25 @@ func dismiss(next func() *channel) {
 	}
 }
 
+// WatchGit makes git remove its lock files when the container ends, however
+// poly does. The first process cannot signal it, so a channel waits to do that.
+func (c *Container) WatchGit() {
+	ch, err := c.openChannel(context.Background())
+	if err != nil {
+		return
+	}
+	ch.send("trap end_git EXIT")
+	c.mu.Lock()
+	if !c.closed {
+		c.warden = ch
+	} else {
+		_ = ch.client.Kill()
+	}
+	c.mu.Unlock()
+	_, _ = ch.copyUntil(io.Discard, io.Discard, newEnd())
+	ch.abort()
+}
+
 // Stopped reports whether the container has ended or is being removed.
 func (c *Container) Stopped() bool {
 	c.mu.Lock()
@@ -242,6 +262,9 @@ func (c *Container) remove() {
 	c.mu.Lock()
 	idle := c.idle
 	c.idle, c.closed = nil, true
+	if c.warden != nil {
+		c.warden.in.Close()
+	}
 	c.mu.Unlock()
 	c.keeper.in.Close()
 	ctx, cancel := bounded(context.Background())

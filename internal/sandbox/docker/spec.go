@@ -31,6 +31,9 @@ const keeperUser = "65533:65533"
 // keeperStarted is the line that the first process prints after its mounts.
 const keeperStarted = "started"
 
+// awaitGit gives the channel of WatchGit up to a second.
+const awaitGit = `n=0; while [ $((n += 1)) -le 20 ] && grep -qs ' (git) [^Z]' /proc/[0-9]*/stat; do sleep 0.05; done`
+
 // Spec describes a container.
 type Spec struct {
 	Image       string
@@ -123,7 +126,7 @@ func (s Spec) arguments(name, main string) []string {
 		args = append(args, m.flag())
 	}
 	// The shell stays, since it collects the orphans while it waits for cat.
-	return append(args, "--", s.Image, "-c", "cat /proc/self/mountinfo; echo "+keeperStarted+"; cat >/dev/null; exit")
+	return append(args, "--", s.Image, "-c", "cat /proc/self/mountinfo; echo "+keeperStarted+"; cat >/dev/null; "+awaitGit+"; exit 0")
 }
 
 func (s Spec) network() []string {

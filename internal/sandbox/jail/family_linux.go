@@ -2,7 +2,9 @@ package jail
 
 import (
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -111,8 +113,45 @@ func processes() (pids []int) {
 	return pids
 }
 
+// family lists a command's processes.
+func family(id uint64) []int {
+	return slices.DeleteFunc(processes(), func(pid int) bool {
+		var mark unix.Rlimit
+		return unix.Prlimit(pid, markLimit, nil, &mark) != nil || mark.Cur != id
+	})
+}
+
+// gitGrace is how long git may take to remove its lock files.
+const gitGrace = time.Second
+
+// endGit lets each git among pids remove its lock files, which SIGKILL would
+// leave in the way of every later git. The others are stopped meanwhile, so
+// that no command line goes on to its next step.
+func endGit(pids []int) {
+	noGit := func(pid int) bool {
+		stat, _ := os.ReadFile(rootFolder + "/proc/" + strconv.Itoa(pid) + "/stat")
+		_, state, named := strings.Cut(string(stat), " (git) ")
+		return !named || strings.HasPrefix(state, "Z")
+	}
+	gits := slices.DeleteFunc(slices.Clone(pids), noGit)
+	if len(gits) == 0 {
+		return
+	}
+	for _, pid := range pids {
+		_ = unix.Kill(pid, unix.SIGSTOP)
+	}
+	for _, pid := range gits {
+		_ = unix.Kill(pid, unix.SIGTERM)
+		_ = unix.Kill(pid, unix.SIGCONT)
+	}
+	for start := time.Now(); len(gits) > 0 && time.Since(start) < gitGrace; gits = slices.DeleteFunc(gits, noGit) {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 // kill ends a command's family, and returns what idle does.
 func (f *families) kill(id uint64) uint64 {
+	endGit(family(id))
 	f.mu.Lock()
 	if f.living == 1 && f.newest == id {
 		_ = unix.Kill(-1, unix.SIGKILL) // one step, which no fork outruns
@@ -122,14 +161,10 @@ func (f *families) kill(id uint64) uint64 {
 	stopped := map[int]bool{}
 	const patience = 5 * time.Second // for a process that waits for a device
 	for start := time.Now(); time.Since(start) < patience; {
-		var members []int
-		known := len(stopped)
-		for _, pid := range processes() {
-			var mark unix.Rlimit
-			if unix.Prlimit(pid, markLimit, nil, &mark) == nil && mark.Cur == id {
-				_ = unix.Kill(pid, unix.SIGSTOP)
-				members, stopped[pid] = append(members, pid), true
-			}
+		members, known := family(id), len(stopped)
+		for _, pid := range members {
+			_ = unix.Kill(pid, unix.SIGSTOP)
+			stopped[pid] = true
 		}
 		if len(members) == 0 {
 			break

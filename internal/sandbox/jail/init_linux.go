@@ -30,6 +30,7 @@ func Main() {
 		s.serve()
 	}()
 	<-done
+	endGit(processes())
 	os.Exit(0)
 }
 
@@ -69,7 +70,7 @@ func (s *server) answer(r reply, err error, fds ...int) {
 		errors.As(err, &r.Errno)
 	}
 	if send(s.wire, r, fds...) != nil {
-		os.Exit(1)
+		s.wire.conn.Close() // which ends serve
 	}
 }
 

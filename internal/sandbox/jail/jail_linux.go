@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -242,11 +243,13 @@ func (j *Jail) Gone() bool {
 
 // Close ends every process. It waits for them, but not for an empty jail's teardown.
 func (j *Jail) Close() {
-	idle := j.Idle()
-	_ = j.init.Kill()
-	if !idle {
-		<-j.reaped
+	if j.Idle() {
+		_ = j.init.Kill()
+		return
 	}
+	_ = j.wire.conn.CloseWrite() // the init lets git tidy up, and exits
+	defer time.AfterFunc(2*gitGrace, func() { _ = j.init.Kill() }).Stop()
+	<-j.reaped
 }
 
 func socket[T any](ctx context.Context, j *Jail, kind socketKind, addr netip.AddrPort, open func(*os.File) (T, error)) (none T, err error) {

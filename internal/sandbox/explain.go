@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,13 +25,17 @@ const (
 // sandbox. Output is only a hint, so no note says whether a hidden path exists
 // outside the project.
 func Explain(p Policy, output string) (notes []string) {
-	suspects := 0
+	suspects, replacing := 0, false // replacing: within git's list of files
 	for line := range strings.Lines(output) {
 		lower := strings.ToLower(line)
 		note := explainMessage(lower)
 		if note == "" && suspects < maxSuspects && mentions(lower, "read-only file system", "resource busy", "permission denied", "no such file") {
 			suspects++
 			note = p.explainPaths(line, lower)
+		}
+		if replacing = mentions(lower, "would be overwritten") || replacing && line[0] == '\t'; replacing && suspects < maxSuspects {
+			suspects++
+			note = p.explainReplaced(strings.TrimSpace(line))
 		}
 		if note != "" && !slices.Contains(notes, note) {
 			if notes = append(notes, note); len(notes) == maxNotes {
@@ -56,6 +61,10 @@ func explainMessage(line string) string {
 	case mentions(line, "could not write config file", "update of config-file failed") ||
 		mentions(line, ".git/config", ".git/hooks") && mentions(line, "read-only file system", "resource busy") && !mentions(line, "config.lock"):
 		return "Git's config and hooks are read-only in the sandbox. Pass a setting with git -c NAME=VALUE. To change them: " + askHost
+	case mentions(line, ".lock': file exists"):
+		return "If no git is running, that lock is left over. Commands cannot remove it; ask the user to."
+	case mentions(line, "cross-device link"):
+		return "A file cannot be renamed or linked from one of the sandbox's mounts to another, such as from /tmp to the project. Use mv or cp, and then git add."
 	case mentions(line, "cannot connect to the docker daemon", "docker.sock", "permission denied (publickey", "host key verification failed",
 		"could not read username", "gh auth login", "gpg failed to sign"):
 		return "The sandbox has none of the user's logins, keys or services. " + askHost
@@ -96,6 +105,14 @@ func (p Policy) explainPaths(line, lower string) string {
 		if mentions(lower, "no such file") && missing(path) {
 			continue
 		}
+		if mentions(lower, "resource busy") {
+			if note := p.explainBusy(path); note != "" {
+				return note
+			}
+		}
+		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSocket != 0 {
+			return word + " may be the socket of a program on the host, which is closed to commands. The user can add it to sandbox.write."
+		}
 		if refused, ok := errors.AsType[*workspace.Refused](p.Workspace.Named(context.Background(), word)); ok {
 			note := word + " is protected, so commands cannot read, replace or remove it."
 			if remedy := refused.Remedy(); remedy != "" {
@@ -112,6 +129,8 @@ func (p Policy) explainPaths(line, lower string) string {
 			return name + " is read-only for commands. Change it with the edit tool, which asks the user."
 		} else if inGit && !p.ReadOnly {
 			return ".git is writable only for a command line that itself runs git, and cannot be moved or removed."
+		} else if p.Workspace.RunByGit(path) {
+			return word + " is read-only in the sandbox, since git would run or obey it on the host. " + askHost
 		}
 	}
 	switch {
@@ -121,4 +140,32 @@ func (p Policy) explainPaths(line, lower string) string {
 		return "The sandbox keeps protected files, git's hooks and config, and the folders that hold them, from being replaced, moved or removed. The user can list a protected file in sandbox.expose."
 	}
 	return ""
+}
+
+// explainBusy names the protected file that keeps a folder or a package in place.
+func (p Policy) explainBusy(path string) string {
+	masks, err := p.Workspace.Masks(context.Background())
+	if err != nil {
+		return ""
+	}
+	for _, m := range masks.Hidden {
+		switch file := p.Workspace.Abs(m.Path); {
+		case !plan.Within(path, file) || path == p.Workspace.Root():
+		case strings.Contains("/"+m.Path, "/node_modules/"):
+			return fmt.Sprintf(`A package holds %s, which is protected by its name, so commands cannot remove or move the package. `+
+				`npm install without npm ci leaves it in place. Otherwise the user can add "**/node_modules" to sandbox.expose, or approve the command with host: true.`, m.Path)
+		case file != path:
+			return fmt.Sprintf("%s is protected, so the folders above it cannot be moved or removed. Move the other files, and leave that one to the user.", m.Path)
+		}
+	}
+	return ""
+}
+
+// explainReplaced explains why git takes a file for changed and will not replace it.
+func (p Policy) explainReplaced(rel string) string {
+	path := p.Workspace.Abs(rel)
+	if missing(path) || p.Workspace.Named(context.Background(), path) == nil && !p.Workspace.RunByGit(path) && rel != ".polycode/memory.md" {
+		return ""
+	}
+	return "Git cannot replace " + rel + " in the sandbox, whether or not it has local changes. " + askHost
 }

@@ -86,6 +86,10 @@ func TestNativeToolchainsComeWithoutCredentials(t *testing.T) {
 		"../home/.cargo/config.toml":      "[registry]\ntoken = \"" + secret + "\"\n[net]\noffline = true\n",
 		"../home/.npmrc":                  "registry=https://me:" + secret + "@npm.example.com/\n//npm.example.com/:_authToken=" + secret + "\n",
 		"../home/sdk/bin/fake-sdk":        "#!/bin/sh\ncat ~/sdk/lib/data",
+		"../home/.m2/settings.xml": `<?xml version="1.0" encoding="ISO-8859-1"?><settings xmlns="http://maven.apache.org/SETTINGS/1.0.0">
+			<servers><server><id>corp</id><password>` + secret + `</password></server></servers>
+			<mirrors><mirror><id>corp</id><mirrorOf>*</mirrorOf><url>https://me:` + secret + `@maven.example.com/</url></mirror></mirrors>
+			<profiles><profile><id>a</id><properties><gpg.passphrase>` + secret + `</gpg.passphrase></properties></profile></profiles></settings>`,
 		"../home/sdk/lib/data":            "ran",
 		"../home/sdk/.env":                secret,
 		"../home/sdk/etc/npmrc":           secret,
@@ -106,7 +110,7 @@ func TestNativeToolchainsComeWithoutCredentials(t *testing.T) {
 	}
 	t.Setenv("PATH", path)
 	f.prints("fake-cargo; fake-other; fake-linked; fake-sdk", "ran\nran\nran\nran")
-	polytest.Lacks(t, f.works("grep -rs '' ~; true", "offline = true"), secret)
+	polytest.Lacks(t, f.works("grep -rs '' ~; true", "offline = true", "<url>https://maven.example.com/</url>"), secret)
 	f.fails("touch ~/.cargo/bin/planted")
 	f.works("touch ~/scratch")
 	if f.Has("../home/scratch") {

@@ -67,10 +67,12 @@ func TestNativeGitSeesDeniedFilesAsUnchanged(t *testing.T) {
 }
 
 func TestNativeGitRefusesToReplaceAHiddenFile(t *testing.T) {
-	for _, name := range []string{".env", "it's/key.pem", ".polycode/hooks.json"} {
+	for _, name := range []string{".env", "it's/key.pem", ".polycode/hooks.json", ".polycode/memory.md", ".husky/pre-push"} {
 		f := newNative(t, map[string]string{name: "A=old\n", "a.txt": "old"})
 		f.options.DenyRead = []string{"*.pem"}
 		f.Commit()
+		f.Git("config", "core.hooksPath", ".husky/_")
+		f.Git("config", "alias.sw", "switch -q")
 		f.Git("switch", "-qc", "next")
 		f.Write(name, "A=newer\n")
 		f.Write("a.txt", "new")
@@ -84,7 +86,7 @@ func TestNativeGitRefusesToReplaceAHiddenFile(t *testing.T) {
 		}
 		before := state()
 		f.prints("git status --porcelain", "")
-		for _, line := range []string{"git switch next", "git merge next", "git rebase next"} {
+		for _, line := range []string{"git switch next", "git -C . sw next", "git merge next", "git rebase next"} {
 			f.fails(line, name)
 			if got := state(); got != before {
 				t.Errorf("%s was left half done:\n%s", line, got)
@@ -93,7 +95,7 @@ func TestNativeGitRefusesToReplaceAHiddenFile(t *testing.T) {
 		f.prints("echo x > a.txt; git reset -q --hard; git status --porcelain; cat a.txt", "old")
 
 		box := f.open()
-		process, err := box.Start(t.Context(), sandbox.Command{Argv: []string{"git", "-c", "alias.a=!touch up; sleep 600 #", "a", "stash"}, Git: true})
+		process, err := box.Start(t.Context(), sandbox.Command{Argv: []string{"git", "-c", "core.fsmonitor=touch up; sleep 600 #", "stash"}, Git: true})
 		f.must(err)
 		polytest.Eventually(t, "git", func() bool { return f.Has("up") })
 		process.Kill()
@@ -129,6 +131,7 @@ func TestNativeGitKeepsOtherWorktrees(t *testing.T) {
 	f.Commit()
 	f.Git("worktree", "add", "-q", "../linked")
 	f.run("git worktree prune")
+	f.prints("git gc -q", "")
 	f.Git("-C", "../linked", "status")
 	f.prints("git worktree add -q mine && git -C mine commit -q --allow-empty -m A", "")
 	f.prints("git worktree remove mine", "")

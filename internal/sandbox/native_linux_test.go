@@ -220,9 +220,16 @@ import os, socket, time
 s = socket.socket(socket.AF_UNIX); s.bind("own.sock"); s.listen()
 os.fork() or time.sleep(600)'`)
 	f.works(connect("own.sock"))
-	if version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION); errno == 0 && version >= 9 {
-		f.fails(connect("host.sock"), "Permission denied")
-	}
+	f.fails(connect("host.sock"))
+
+	// One that appears while the sandbox's processes live, and one that is dead.
+	late, err := net.Listen("unix", "late.sock")
+	f.must(err)
+	f.fails(connect("late.sock"))
+	late.(*net.UnixListener).SetUnlinkOnClose(false)
+	late.Close()
+	f.reopen()
+	f.works("rm late.sock own.sock")
 }
 
 func TestNativeNetwork(t *testing.T) {

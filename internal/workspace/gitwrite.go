@@ -24,6 +24,12 @@ func (w *Workspace) steersGit(rel string, data []byte) bool {
 	return false
 }
 
+// RunByGit reports whether a path is one of the repository's hooks or config files.
+func (w *Workspace) RunByGit(path string) bool {
+	rel, err := w.locate(path)
+	return err == nil && w.obeys(w.repo, rel)
+}
+
 // obeys reports whether rel is, or would be, a config file or a hook of repo.
 func (w *Workspace) obeys(repo *gitrepo.Repo, rel string) bool {
 	leadsTo := func(abs, rel string) bool {

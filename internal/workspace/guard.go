@@ -18,6 +18,7 @@ import (
 type policy struct {
 	deny, expose []glob
 	private      []string
+	state        func(root string) string
 }
 
 // ruling gives the reason, if any, that the options protect one entry.
@@ -61,6 +62,8 @@ type guard struct {
 	outside  map[string]bool   // links' targets outside the project
 	closed   map[string]bool   // folders that could not be listed; true if from the start
 	heads    map[string]bool   // entries named HEAD
+	special  map[string]bool   // sockets and the like
+	recorded []string          // what the ledger holds
 	seek     bool              // a protected file may have names not yet seen
 	indexes  indexCache
 	masks    *Masks
@@ -78,7 +81,7 @@ func newGuard(w *Workspace) *guard {
 	return &guard{
 		w: w, paths: map[string]reason{}, files: map[tree.ID]*held{}, inodes: map[uint64]bool{}, links: map[string]reason{},
 		doubtful: map[string]bool{}, gits: map[string]bool{}, gitDirs: map[string]bool{}, outside: map[string]bool{},
-		closed: map[string]bool{}, heads: map[string]bool{}, indexes: indexCache{w: w},
+		closed: map[string]bool{}, heads: map[string]bool{}, special: map[string]bool{}, indexes: indexCache{w: w},
 	}
 }
 
@@ -111,6 +114,12 @@ func (g *guard) survey(ctx context.Context) error {
 			g.protect(rel, r)
 		}
 	}
+	if before == nil && g.state != nil {
+		if err := g.recall(); err != nil {
+			g.snapshot = nil
+			return err
+		}
+	}
 	for g.seek {
 		g.seek = false
 		tree.Added(nil, now, g.noticeInode)
@@ -120,6 +129,9 @@ func (g *guard) survey(ctx context.Context) error {
 	if g.masks == nil || now != before || version != g.version || reindexed {
 		g.publishMasks()
 		g.publishSkipped()
+		if g.state != nil {
+			g.record()
+		}
 	}
 	return nil
 }
@@ -145,6 +157,9 @@ func (g *guard) notice(before, now *tree.Dir) {
 		}
 		if strings.EqualFold(e.Name, "HEAD") {
 			g.heads[parent.Join(e.Name)] = true
+		}
+		if e.Kind == tree.Special {
+			g.special[parent.Join(e.Name)] = true
 		}
 		kind := classify(e.Name)
 		if kind == ordinary && !hasRules && !inherited.protects() && !holdsProtected[path.Clean(parent.Path)] {
@@ -243,7 +258,8 @@ func (g *guard) hold(rel string, e tree.Entry, r reason) {
 		return
 	}
 	info, err := g.w.root.Lstat(rel)
-	if err != nil {
+	// pnpm links a package's empty .env to every other empty file.
+	if err != nil || info.Size() == 0 && !info.IsDir() && strings.Contains("/"+rel, "/node_modules/") {
 		return
 	}
 	id := tree.Identify(g.w.root, rel, info)

@@ -17,6 +17,7 @@ type Masks struct {
 	Hidden     []Mask
 	GitEntries []string // every .git file or folder at any depth
 	Heads      []string // folders that hold a HEAD, as a bare repository does; "." for the top
+	Special    []string // sockets, FIFOs and devices
 	Unreadable []string // folders that cannot be listed now
 	Links      []string // protected symbolic links; their targets are in Hidden or Outside
 	Outside    []string // absolute targets of protected links, outside the project
@@ -59,15 +60,9 @@ func (w *Workspace) Watch(f func()) (stop func()) {
 // publishMasks replaces g.masks if they have changed.
 func (g *guard) publishMasks() {
 	now := &Masks{Outside: slices.Sorted(maps.Keys(g.outside))}
-	for _, rel := range slices.Sorted(maps.Keys(g.gits)) {
-		if _, ok := g.snapshot.Lookup(rel); ok {
-			now.GitEntries = append(now.GitEntries, rel)
-		}
-	}
-	for _, rel := range slices.Sorted(maps.Keys(g.heads)) {
-		if _, ok := g.snapshot.Lookup(rel); ok {
-			now.Heads = append(now.Heads, path.Dir(rel))
-		}
+	now.GitEntries, now.Special = g.present(g.gits), g.present(g.special)
+	for _, rel := range g.present(g.heads) {
+		now.Heads = append(now.Heads, path.Dir(rel))
 	}
 	slices.Sort(now.Heads)
 	hidden := map[string]reason{}
@@ -104,6 +99,16 @@ func (g *guard) publishMasks() {
 	if !reflect.DeepEqual(now, g.masks) {
 		g.masks = now
 	}
+}
+
+// present sorts the paths of a set that exist.
+func (g *guard) present(set map[string]bool) (paths []string) {
+	for _, rel := range slices.Sorted(maps.Keys(set)) {
+		if _, ok := g.snapshot.Lookup(rel); ok {
+			paths = append(paths, rel)
+		}
+	}
+	return paths
 }
 
 // covered reports whether a parent's mask hides rel already.

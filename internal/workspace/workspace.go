@@ -26,6 +26,8 @@ type Options struct {
 	DenyRead []string // the globs of Read(...) deny rules
 	Expose   []string // protected files that commands, not tools, may see; globs from the top of the project
 	Private  []string // poly's own folders, absolute; hidden if inside the project
+	// State returns the folder in which to remember a project's protected files between runs.
+	State func(root string) string
 }
 
 // Workspace is a project. It is safe for concurrent use.
@@ -110,7 +112,7 @@ func holdsHome(dir string) bool {
 // Configure replaces the options, as after the user approves a project's
 // config. What a deny rule has hidden stays hidden.
 func (w *Workspace) Configure(o Options) error {
-	var p policy
+	p := policy{state: o.State}
 	for _, text := range o.DenyRead {
 		if !doublestar.ValidatePattern(text) {
 			return fmt.Errorf(`the rule Read(%s) is not a valid glob; close each [ and {, or put \ before it`, text)

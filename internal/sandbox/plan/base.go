@@ -87,6 +87,7 @@ func (p *Planner) planBase(home string) error {
 			write = append(write, real)
 		}
 	}
+	p.written = write
 	granted := slices.Concat(read, write)
 	if slices.Contains(granted, separator) {
 		return fmt.Errorf("sandbox.read and sandbox.write cannot name %s; name the folders that commands need", separator)

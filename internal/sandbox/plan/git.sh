@@ -1,7 +1,7 @@
 #!/bin/sh
-# Stands in for git while tracked files are hidden. Git cannot replace those,
-# and would find out halfway. While they are marked skip-worktree, it refuses
-# before it starts, and names them.
+# Stands in for git while tracked files are hidden or read-only. Git cannot
+# replace those, and would find out halfway. While they are marked
+# skip-worktree, it refuses before it starts, and names them.
 
 # The next line sets folder, top, gitdir, and the quoted lists readable and sealed.
 #VALUES
@@ -29,16 +29,27 @@ mark() {
 		own update-index --skip-worktree --stdin <"$marked"
 }
 
-unmark 2>/dev/null # after a git that was killed
-for word; do
-	case $word in
-	am | bisect | checkout | cherry-pick | merge | pull | rebase | reset | revert | stash | switch)
-		trap 'unmark 2>/dev/null' EXIT
-		trap 'exit 143' HUP INT TERM
-		mark 2>/dev/null
-		git -c core.checkStat=default "$@"
-		exit
-		;;
+# replaces WORD...: succeeds if git, given these words, may replace files.
+replaces() {
+	while
+		case $1 in
+		-c | -C | --git-dir | --work-tree) shift ;;
+		-*) ;;
+		*) false ;;
+		esac && [ $# -gt 0 ]
+	do shift; done
+	case $1 in
+	am | bisect | checkout | cherry-pick | merge | pull | rebase | reset | revert | stash | switch) return 0 ;;
+	add | commit | diff | log | rev-parse | show | status | version | '') return 1 ;;
 	esac
-done
-exec git "$@"
+	alias=$(git config --get "alias.$1") || return
+	[ $((depth += 1)) -lt 10 ] && (set -f && replaces ${alias#!git })
+}
+
+unmark 2>/dev/null # after a git that was killed
+depth=0
+replaces "$@" 2>/dev/null || exec git "$@"
+trap 'unmark 2>/dev/null' EXIT
+trap 'exit 143' HUP INT TERM
+mark 2>/dev/null
+git -c core.checkStat=default "$@"

@@ -117,10 +117,13 @@ func readUserGit(home string, repo *gitrepo.Repo) userGit {
 			func(s gitrepo.Setting) bool { return !matches(s, "user.name user.email") })...)
 	}
 	// A new branch cannot write its upstream to the config; other worktrees are
-	// out of sight, not gone; and upkeep must end with its command.
+	// out of sight, not gone, and their logs are read-only; and upkeep must end
+	// with its command.
 	u.settings = append(u.settings,
 		gitrepo.Setting{Section: "branch", Name: "autosetupmerge", Value: "false"},
 		gitrepo.Setting{Section: "gc", Name: "worktreepruneexpire", Value: "never"},
+		gitrepo.Setting{Section: "gc", Name: "reflogexpire", Value: "never"},
+		gitrepo.Setting{Section: "gc", Name: "reflogexpireunreachable", Value: "never"},
 		gitrepo.Setting{Section: "gc", Name: "autodetach", Value: "false"},
 		gitrepo.Setting{Section: "maintenance", Name: "autodetach", Value: "false"})
 	return u

@@ -23,7 +23,6 @@ const (
 type maskRules struct {
 	rules    []Rule
 	gitFiles map[string][]byte
-	gitShim  []byte
 }
 
 func (p *Planner) abs(rel string) string { return filepath.Join(p.root, filepath.FromSlash(rel)) }
@@ -60,28 +59,36 @@ func (p *Planner) planMasks(masks *workspace.Masks) maskRules {
 	return maskRules{rules, map[string][]byte{
 		configFile:   gitrepo.FormatConfig(settings),
 		excludesFile: slices.Concat(p.git.user.excludes, excludes(masks, untracked)),
-	}, p.gitShim(rules)}
+	}}
 }
 
 //go:embed git.sh
 var shimText string
 
-// gitShim returns the script that stands in for git, if rules hide tracked files.
+// gitShim returns the script that stands in for git, if rules keep git from
+// replacing files that it may track.
 func (p *Planner) gitShim(rules []Rule) []byte {
 	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-	hidden := map[Access][]string{}
+	var readable, sealed []string
 	for _, r := range rules {
-		if r.Access == Sealed || r.Access == Replaced {
-			hidden[r.Access] = append(hidden[r.Access], quote(r.Path))
+		switch {
+		case !Within(p.root, r.Path) || slices.Contains(strings.Split(r.Path[len(p.root):], separator), ".git"):
+		case r.Access == Sealed:
+			sealed = append(sealed, quote(r.Path))
+		case r.Access == Replaced, r.Access == Frozen, r.Access == Writable && !r.Dir:
+			readable = append(readable, quote(r.Path))
 		}
 	}
+	if len(readable)+len(sealed) == 0 {
+		return nil
+	}
 	repo := gitrepo.At(p.root)
-	if len(hidden) == 0 || repo == nil {
+	if repo == nil {
 		return nil
 	}
 	values := fmt.Sprintf("folder=%s top=%s gitdir=%s readable=%s sealed=%s",
 		quote(p.options.GitFolder+"/"+ShimFolder), quote(p.root), quote(repo.GitDir),
-		quote(strings.Join(hidden[Replaced], " ")), quote(strings.Join(hidden[Sealed], " ")))
+		quote(strings.Join(readable, " ")), quote(strings.Join(sealed, " ")))
 	return []byte(strings.Replace(shimText, "#VALUES", values, 1))
 }
 

@@ -66,7 +66,7 @@ type Protection struct {
 	// git from staging what is hidden.
 	GitFiles map[string][]byte
 	// GitShim, if set, is a script that makes git refuse at once what would
-	// replace a hidden file. Show it as git in ShimFolder, first on PATH.
+	// replace a hidden or read-only file. Show it as git in ShimFolder, first on PATH.
 	GitShim []byte
 }
 
@@ -95,8 +95,10 @@ type Planner struct {
 
 	options    Options
 	root       string
-	secrets    []string        // paths outside the project to hide whenever they exist
-	allSecrets func() []string // those and root's, once listed
+	secrets    []string          // paths outside the project to hide whenever they exist
+	allSecrets func() []string   // those and root's, once listed
+	written    []string          // the real paths of Options.Write
+	foreign    map[socketID]bool // the project's sockets, and whether they are the host's
 	git        gitGuard
 	masks      *workspace.Masks
 	masked     maskRules
@@ -156,13 +158,13 @@ func (p *Planner) update(ctx context.Context, reach Reach, when moment) (*Protec
 	if git.err != nil {
 		return nil, git.notes, git.err
 	}
-	common := slices.Concat(p.masked.rules, p.exceptions(), p.hostSecrets(), git.rules)
+	common := slices.Concat(p.masked.rules, p.exceptions(), p.hostSecrets(), p.hostSockets(git.reach), git.rules)
 	now := &Protection{
 		Rules:    p.narrow(slices.Concat(common, git.history, p.settings())),
 		GitRules: p.narrow(common),
 		GitFiles: p.masked.gitFiles,
-		GitShim:  p.masked.gitShim,
 	}
+	now.GitShim = p.gitShim(now.GitRules)
 	if !reflect.DeepEqual(now, p.current) {
 		p.current = now
 	}

@@ -1,7 +1,10 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/xml"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -163,10 +166,45 @@ func (p *Planner) addToolSettings(l layout) {
 				kept = append(kept, withoutLogin(line)...)
 			}
 		}
-		dir, _ := Trace(filepath.Dir(path))
-		path = filepath.Join(dir, filepath.Base(path))
-		l[path] = Rule{Path: path, Access: Replaced, Content: kept}
+		l.replace(path, kept)
 	}
+	maven := filepath.Join(p.Home, ".m2/settings.xml")
+	if text, err := gitrepo.ReadSmall(maven); err == nil {
+		l.replace(maven, mavenSettings(text))
+	}
+}
+
+// replace shows a file with other content, even in place of a link.
+func (l layout) replace(path string, content []byte) {
+	dir, _ := Trace(filepath.Dir(path))
+	path = filepath.Join(dir, filepath.Base(path))
+	l[path] = Rule{Path: path, Access: Replaced, Content: content}
+}
+
+// mavenSettings keeps what says where packages come from. Maven takes a package
+// from its cache only if it still knows the repository that it came from.
+func mavenSettings(text []byte) []byte {
+	type source struct {
+		ID       string `xml:"id"`
+		URL      string `xml:"url"`
+		MirrorOf string `xml:"mirrorOf,omitempty"`
+	}
+	var settings struct {
+		XMLName  struct{} `xml:"settings"`
+		Mirrors  []source `xml:"mirrors>mirror"`
+		Profiles []struct {
+			ID           string   `xml:"id"`
+			Active       bool     `xml:"activation>activeByDefault"`
+			Repositories []source `xml:"repositories>repository"`
+			Plugins      []source `xml:"pluginRepositories>pluginRepository"`
+		} `xml:"profiles>profile"`
+		Active []string `xml:"activeProfiles>activeProfile"`
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // what is kept is ASCII
+	_ = decoder.Decode(&settings)                                                            // keeps what came before a flaw
+	kept, _ := xml.Marshal(settings)
+	return []byte(withoutLogin(string(kept)))
 }
 
 // addCaches gives the project its own caches. Downloaded packages start as the

@@ -86,7 +86,7 @@ func (a *App) configure() error {
 }
 
 func (a *App) protections(c config.Config) workspace.Options {
-	return workspace.Options{DenyRead: gate.ReadGlobs(c.Permissions.Deny), Expose: c.Sandbox.Expose, Private: a.ownFolders()}
+	return workspace.Options{DenyRead: gate.ReadGlobs(c.Permissions.Deny), Expose: c.Sandbox.Expose, Private: a.ownFolders(), State: a.Dirs.ProjectState}
 }
 
 func (a *App) ownFolders() []string { return []string{a.Dirs.Config, a.Dirs.State, a.Dirs.Cache} }

@@ -113,9 +113,7 @@ const stoppedNote = "The sandbox's container stopped, and all its processes with
 // begin makes a run that has no container yet.
 func (d *dockerBox) begin() error {
 	p := d.policy
-	planner, err := plan.New(plan.Options{
-		Workspace: p.Workspace, ReadOnly: p.ReadOnly, Read: p.Read, Write: p.Write, Private: p.Private, GitFolder: docker.Private,
-	})
+	planner, err := p.planner(Docker, docker.Private)
 	if err != nil {
 		return err
 	}

@@ -61,6 +61,8 @@ func explainMessage(line string) string {
 	case mentions(line, "could not write config file", "update of config-file failed") ||
 		mentions(line, ".git/config", ".git/hooks") && mentions(line, "read-only file system", "resource busy") && !mentions(line, "config.lock"):
 		return "Git's config and hooks are read-only in the sandbox. Pass a setting with git -c NAME=VALUE. To change them: " + askHost
+	case mentions(line, "git could not create, and now shows as deleted"):
+		return "Do not commit that deletion. Switch back, or run git restore on the file with host: true."
 	case mentions(line, ".lock': file exists"):
 		return "If no git is running, that lock is left over. Commands cannot remove it; ask the user to."
 	case mentions(line, "cross-device link"):

@@ -52,9 +52,7 @@ func startNative(ctx context.Context, p Policy) (_ *nativeRun, err error) {
 		}
 	}()
 	// The plan is made while the init starts, and the scan while it mounts.
-	r.planner, err = plan.New(plan.Options{
-		Workspace: p.Workspace, ReadOnly: p.ReadOnly, Read: p.Read, Write: p.Write, Private: p.Private, Host: true, GitFolder: gitFolder,
-	})
+	r.planner, err = p.planner(Native, gitFolder)
 	if err != nil {
 		return nil, err
 	}

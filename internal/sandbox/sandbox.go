@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"polycode/internal/egress"
+	"polycode/internal/sandbox/plan"
 	"polycode/internal/workspace"
 )
 
@@ -55,6 +56,13 @@ func (p Policy) notify(messages ...string) {
 			p.Notify(message)
 		}
 	}
+}
+
+// planner plans for one run of a backend that shows git's files in gitFolder.
+func (p Policy) planner(kind Kind, gitFolder string) (*plan.Planner, error) {
+	return plan.New(plan.Options{
+		Workspace: p.Workspace, ReadOnly: p.ReadOnly, Read: p.Read, Write: p.Write, Private: p.Private, Host: kind != Docker, GitFolder: gitFolder,
+	})
 }
 
 // Sandbox runs one conversation's commands. It is safe for concurrent use.

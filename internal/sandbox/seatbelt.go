@@ -75,9 +75,7 @@ func (s *seatbeltBox) begin(ctx context.Context) (err error) {
 		return err
 	}
 	r.release = append(r.release, stop)
-	if r.planner, err = plan.New(plan.Options{
-		Workspace: p.Workspace, ReadOnly: p.ReadOnly, Read: p.Read, Write: p.Write, Private: p.Private, Host: true, GitFolder: r.scratch + "/git",
-	}); err != nil {
+	if r.planner, err = p.planner(Native, r.scratch+"/git"); err != nil {
 		return err
 	}
 	if r.relay, err = egress.StartProxy(p.Net); err != nil {

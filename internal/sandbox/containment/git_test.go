@@ -78,6 +78,20 @@ func TestGitRefusesToReplaceAHiddenFile(t *testing.T) {
 	})
 }
 
+func TestASwitchThatCannotAddAHookFails(t *testing.T) {
+	each(t, map[string]string{"hooks/keep": ""}, func(t *testing.T, f *fixture) {
+		f.Commit()
+		f.Git("config", "core.hooksPath", "hooks")
+		f.Git("switch", "-qc", "other")
+		f.Write("hooks/pre-push", "")
+		f.Commit()
+		f.Git("switch", "-q", "main")
+		f.succeed("git switch -qc third")
+		f.fail("git switch other")
+		f.succeed("git switch main")
+	})
+}
+
 func TestLinkedHooksCannotBeSwapped(t *testing.T) {
 	each(t, map[string]string{"hooks/keep": ""}, func(t *testing.T, f *fixture) {
 		f.Commit()

@@ -29,6 +29,8 @@ mark() {
 		own update-index --skip-worktree --stdin <"$marked"
 }
 
+absent() { [ -z "$readable" ] || eval "own ls-files --deleted -- $readable"; }
+
 # replaces WORD...: succeeds if git, given these words, may replace files.
 replaces() {
 	while
@@ -52,4 +54,11 @@ replaces "$@" 2>/dev/null || exec git "$@"
 trap 'unmark 2>/dev/null' EXIT
 trap 'exit 143' HUP INT TERM
 mark 2>/dev/null
-git -c core.checkStat=default "$@"
+before=$(absent 2>/dev/null)
+git -c core.checkStat=default "$@" || exit
+# No mark stops a switch that adds a file to a read-only folder, and git calls that a success.
+now=$(absent 2>/dev/null)
+[ -z "$now" ] || [ "$now" = "$before" ] || {
+	printf '%s\n' "$now" | sed 's/^/Git could not create, and now shows as deleted: /' >&2
+	exit 1
+}

@@ -77,6 +77,9 @@ func (a *App) expireCheckpoints() {
 
 // turnLabel is the start of a message. It is cut after it is redacted, so that no part of a secret is left.
 func (a *App) turnLabel(message string) string {
+	if a.options.Hosted { // a deleted conversation must leave no text behind
+		return "a hosted turn"
+	}
 	const maxLabel, maxRead = 60, 16 << 10
 	message = strings.TrimSpace(message)
 	line, _, _ := strings.Cut(a.Redactor.String(message[:min(len(message), maxRead)]), "\n")

@@ -72,7 +72,6 @@ func hunkRange(field string) (start, lines int) {
 	return start, lines
 }
 
-// stat counts the lines added and removed.
 // Hunk is one changed place with its context. Line is where it starts.
 type Hunk struct {
 	File, Before, After string

@@ -75,3 +75,9 @@ func TestDoctorGivesTheFixForRefusedNamespaces(t *testing.T) {
 		t.Error("it succeeded")
 	}
 }
+
+func TestDoctorNamesTheDefaultImageAndAMissingEngine(t *testing.T) {
+	p := polytest.NewProject(t, nil)
+	p.Env = append(p.Env, "DOCKER_HOST=unix://"+p.Home+"/no-engine")
+	polytest.Contains(t, p.Run("doctor", "--sandbox", "docker").Stdout, "node:22-alpine", "FAILS", "choose another --sandbox")
+}

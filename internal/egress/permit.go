@@ -101,7 +101,9 @@ func (r *Relay) notAllowed(host string) error {
 	if preset := presetOf(host); preset != "" {
 		entry += fmt.Sprintf(" or the preset %q", preset)
 	}
-	return blocked(r.note("The sandbox blocked network access to %s. To allow it, add %s to sandbox.allowHosts.", host, entry))
+	cause := "The sandbox blocked network access to " + host + "."
+	r.note("%s To allow it, add %s to sandbox.allowHosts.", cause, entry)
+	return blocked(cause) // the note follows the command's output, and has the remedy
 }
 
 // failed notes why t was not reached, since its client only sees a closed connection.

@@ -30,7 +30,7 @@ func TestProxyOnASharedNetwork(t *testing.T) {
 	defer r.Close()
 	proxy := &url.URL{Scheme: "http", Host: fmt.Sprint("127.0.0.1:", r.ProxyPort())}
 	client := http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(proxy)}}
-	for host, want := range map[string]string{"a.example": "reached", "b.example": "sandbox.allowHosts"} {
+	for host, want := range map[string]string{"a.example": "reached", "b.example": "blocked network access to b.example"} {
 		response, err := client.Get("http://" + host)
 		if err != nil {
 			t.Fatal(err)

@@ -175,12 +175,10 @@ func (d *dockerBox) launch(ctx context.Context, spec docker.Spec, main *docker.C
 }
 
 func (d *dockerBox) Rest() {
-	d.mu.Lock()
-	before := len(d.notes)
-	d.end("")
-	unseen := slices.Clone(d.notes[before:])
-	d.mu.Unlock()
-	d.policy.notify(unseen...)
+	d.policy.announce(&d.mu, &d.notes, func() bool {
+		d.end("")
+		return false
+	})
 }
 
 func (d *dockerBox) Close() error {

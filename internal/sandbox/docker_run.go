@@ -118,20 +118,14 @@ func (d *dockerBox) begin() error {
 		return err
 	}
 	r := &dockerRun{planner: planner, env: p.containerEnv(planner.Env), commands: map[*dockerProcess]bool{}}
-	check := func() {
-		d.mu.Lock()
-		before := len(d.notes)
-		if d.run == r {
-			d.check()
-		}
-		unseen := slices.Clone(d.notes[before:])
-		if len(r.commands) > 0 { // an Exit will bring them
-			unseen = nil
-		}
-		d.mu.Unlock()
-		p.notify(unseen...)
-	}
-	r.stop = patrol(p.Workspace, check)
+	r.stop = patrol(p.Workspace, func() {
+		p.announce(&d.mu, &d.notes, func() bool {
+			if d.run == r {
+				d.check()
+			}
+			return len(r.commands) > 0
+		})
+	})
 	d.run = r
 	return nil
 }

@@ -157,15 +157,10 @@ func (r *nativeRun) schedule() {
 
 // check brings running processes' protection up to date.
 func (r *nativeRun) check() {
-	r.mu.Lock()
-	before := len(r.notes)
-	r.checkLocked()
-	var unseen []string
-	if !r.busy() {
-		unseen = slices.Clone(r.notes[before:])
-	}
-	r.mu.Unlock()
-	r.policy.notify(unseen...)
+	r.policy.announce(&r.mu, &r.notes, func() bool {
+		r.checkLocked()
+		return r.busy()
+	})
 }
 
 func (r *nativeRun) checkLocked() {
@@ -230,12 +225,10 @@ func (r *nativeRun) exited(git bool) []string {
 }
 
 func (r *nativeRun) close() {
-	r.mu.Lock()
-	before := len(r.notes)
-	r.closeLocked()
-	unseen := slices.Clone(r.notes[before:])
-	r.mu.Unlock()
-	r.policy.notify(unseen...)
+	r.policy.announce(&r.mu, &r.notes, func() bool {
+		r.closeLocked()
+		return false
+	})
 }
 
 func (r *nativeRun) closeLocked() {

@@ -9,6 +9,8 @@ import (
 	"io"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"sync"
 
 	"polycode/internal/egress"
 	"polycode/internal/sandbox/plan"
@@ -56,6 +58,19 @@ func (p Policy) notify(messages ...string) {
 			p.Notify(message)
 		}
 	}
+}
+
+// announce runs step under mu, and then tells the user of the notes that it
+// added, unless it reports that a running command's Exit will bring them.
+func (p Policy) announce(mu *sync.Mutex, notes *[]string, step func() (awaited bool)) {
+	mu.Lock()
+	before := len(*notes)
+	var unseen []string
+	if !step() {
+		unseen = slices.Clone((*notes)[before:])
+	}
+	mu.Unlock()
+	p.notify(unseen...)
 }
 
 // planner plans for one run of a backend that shows git's files in gitFolder.

@@ -175,13 +175,11 @@ func (s *seatbeltBox) quarantine() {
 }
 
 func (s *seatbeltBox) check() {
-	s.mu.Lock()
-	before := len(s.notes)
-	s.quarantine()
-	unseen := slices.Clone(s.notes[before:])
-	s.endIfBroken()
-	s.mu.Unlock()
-	s.policy.notify(unseen...)
+	s.policy.announce(&s.mu, &s.notes, func() bool {
+		s.quarantine()
+		s.endIfBroken()
+		return false
+	})
 }
 
 func (s *seatbeltBox) endIfBroken() {
@@ -220,12 +218,10 @@ func (s *seatbeltBox) end() {
 }
 
 func (s *seatbeltBox) Rest() {
-	s.mu.Lock()
-	before := len(s.notes)
-	s.end()
-	unseen := slices.Clone(s.notes[before:])
-	s.mu.Unlock()
-	s.policy.notify(unseen...)
+	s.policy.announce(&s.mu, &s.notes, func() bool {
+		s.end()
+		return false
+	})
 }
 
 func (s *seatbeltBox) Close() error {

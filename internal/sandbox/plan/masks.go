@@ -72,6 +72,7 @@ func (p *Planner) gitShim(rules []Rule) []byte {
 	var readable, sealed []string
 	for _, r := range rules {
 		switch {
+		case r.Access == Hidden, r.Access == Pinned:
 		case !Within(p.root, r.Path) || slices.Contains(strings.Split(r.Path[len(p.root):], separator), ".git"):
 		case r.Access == Sealed:
 			sealed = append(sealed, quote(r.Path))

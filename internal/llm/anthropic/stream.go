@@ -86,6 +86,11 @@ func (d *decoder) Event(data []byte) error {
 		case "":
 		case "max_tokens", "model_context_window_exceeded":
 			d.b.Stop = llm.StopLength
+		case "pause_turn": // with calls, their results take the turn on
+			d.b.Stop = llm.StopEnd
+			if !slices.ContainsFunc(d.blocks, func(o *openBlock) bool { return o.Kind == llm.CallPart }) {
+				d.b.Stop, d.b.Paused = llm.StopLength, true
+			}
 		case "refusal":
 			d.b.Stop = llm.StopRefusal
 		default:

@@ -10,8 +10,9 @@ import (
 type chunk struct {
 	Error      jsontext.Value `json:"error"`
 	Candidates []struct {
-		Content      content `json:"content"`
-		FinishReason string  `json:"finishReason"`
+		Content      content        `json:"content"`
+		FinishReason string         `json:"finishReason"`
+		Continuation jsontext.Value `json:"continuationToken"`
 	} `json:"candidates"`
 	PromptFeedback struct {
 		BlockReason string `json:"blockReason"`
@@ -57,12 +58,17 @@ func (d *decoder) Event(data []byte) error {
 			return err
 		}
 	}
+	if token := c.Candidates[0].Continuation; wire.IsSet(token) {
+		d.b.Resume = append([]byte(`"continuationToken":`), token...)
+	}
 	switch reason := c.Candidates[0].FinishReason; reason {
 	case "", "FINISH_REASON_UNSPECIFIED":
 	case "STOP":
 		d.b.Stop = llm.StopEnd
-	case "MAX_TOKENS", "CONTINUATION":
+	case "MAX_TOKENS":
 		d.b.Stop = llm.StopLength
+	case "CONTINUATION":
+		d.b.Stop, d.b.Paused = llm.StopLength, d.b.Resume != nil
 	case "MISSING_THOUGHT_SIGNATURE":
 		return wire.StreamError([]byte(reason))
 	case "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "OTHER":

@@ -13,6 +13,11 @@ type Builder struct {
 	Done  bool
 	Usage llm.Usage
 	Cost  float64 // as billed, where the server says
+	// Paused says that another request can go on with a reply that stopped at
+	// llm.StopLength. That request has Resume as one more member or, if there is
+	// none, the reply so far as its last message.
+	Paused bool
+	Resume []byte
 
 	watch  llm.Watcher
 	pieces []*Piece
@@ -75,9 +80,6 @@ func (b *Builder) SetState(p *Piece, state any) (err error) {
 func (b *Builder) reply(info llm.Info, history []*llm.Message) *llm.Reply {
 	message := &llm.Message{Role: llm.Assistant, Origin: info.ID()}
 	reply := &llm.Reply{Message: message, Stop: b.Stop, Usage: b.Usage, Cost: b.Cost}
-	if reply.Cost <= 0 {
-		reply.Cost = info.Price.Cost(b.Usage)
-	}
 	for _, p := range b.pieces {
 		part := llm.Part{Kind: p.Kind, State: p.state}
 		switch {

@@ -33,7 +33,7 @@ type encodedTurn struct {
 }
 
 // body returns the pieces of a request. They are never written to again.
-func (e *encoder) body(req *llm.Request) (net.Buffers, error) {
+func (e *encoder) body(req *llm.Request, resume []byte) (net.Buffers, error) {
 	if err := e.encodeTurns(req.Messages); err != nil {
 		return nil, fmt.Errorf("a message cannot be encoded: %w", err)
 	}
@@ -52,6 +52,9 @@ func (e *encoder) body(req *llm.Request) (net.Buffers, error) {
 			b = []byte(`,"cache_control":` + cacheMark + `}]}`)
 		}
 		pieces = append(pieces, b)
+	}
+	if resume != nil {
+		return append(pieces, []byte("],"), resume, []byte("}")), nil
 	}
 	return append(pieces, []byte("]}")), nil
 }

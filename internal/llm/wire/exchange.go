@@ -20,8 +20,8 @@ const linger = 2 * time.Second
 var errIdle = errors.New("no progress")
 
 // exchange makes one attempt.
-func (m *Model) exchange(ctx context.Context, req *llm.Request, key string, b *Builder) error {
-	body, err := m.encoder.body(req)
+func (m *Model) exchange(ctx context.Context, req *llm.Request, resume []byte, key string, b *Builder) error {
+	body, err := m.encoder.body(req, resume)
 	if err != nil {
 		return err
 	}

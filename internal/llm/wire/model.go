@@ -67,12 +67,18 @@ func (m *Model) Stream(ctx context.Context, req *llm.Request, watch llm.Watcher)
 	if err != nil {
 		return nil, err
 	}
-	renewed := false
+	var whole Builder
+	renewed, pauses := false, 0
 	for attempt, retries := 1, 0; ; attempt++ {
 		b := &Builder{watch: watch}
-		err := m.exchange(ctx, req, key, b)
+		err := m.exchange(ctx, whole.sequel(req, m.config.Info), whole.Resume, key, b)
 		if err == nil {
-			return b.reply(m.config.Info, req.Messages), nil
+			whole.join(b, m.config.Info.Price)
+			if !whole.Paused || pauses == maxPauses || whole.size > maxReply || len(whole.pieces) > MaxParts {
+				return whole.reply(m.config.Info, req.Messages), nil
+			}
+			pauses, attempt, retries = pauses+1, 0, 0
+			continue
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -80,6 +86,8 @@ func (m *Model) Stream(ctx context.Context, req *llm.Request, watch llm.Watcher)
 		failure := m.present(err, key)
 		var wait time.Duration
 		switch {
+		case whole.Paused && failure.kind == rejected && b.size == 0: // what came is kept, as a cut reply
+			return whole.reply(m.config.Info, req.Messages), nil
 		case m.encoder.yield(failure):
 		case failure.kind == badKey && !renewed:
 			newer, err := m.config.Key(ctx, key)
@@ -98,6 +106,7 @@ func (m *Model) Stream(ctx context.Context, req *llm.Request, watch llm.Watcher)
 			return nil, m.advise(failure, retries)
 		}
 		watch.Retry(attempt, wait, failure)
+		whole.repeat(watch)
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():

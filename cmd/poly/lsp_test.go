@@ -177,7 +177,7 @@ func lspProbeProject(t *testing.T, args string) *polytest.Project {
 	})
 }
 
-func TestLSPNeedsTrustAndASandbox(t *testing.T) {
+func TestLSPNeedsTrust(t *testing.T) {
 	p, look := lspProbeProject(t, ""), lspAsk("hover", "a.x", 1, "look")
 	r, _ := lspRun(t, p, "--mode yolo", look)
 	polytest.Contains(t, r[0], "Refused", "poly trust")
@@ -187,10 +187,12 @@ func TestLSPNeedsTrustAndASandbox(t *testing.T) {
 	polytest.Contains(t, r[1], "no language server handles probe")
 	polytest.Contains(t, r[2], "ends before line 9")
 	r, _ = lspRun(t, p, "--sandbox local", look)
-	polytest.Contains(t, r[0], "Refused", "need a sandbox")
+	polytest.Contains(t, r[0], "source: look")
 	p.Write(".polycode/lsp.json", p.Read(".polycode/lsp.json")+"\n")
-	r, _ = lspRun(t, p, "", look)
-	polytest.Contains(t, r[0], "Refused", "poly trust")
+	for _, flags := range []string{"", "--sandbox local"} {
+		r, _ = lspRun(t, p, flags, look)
+		polytest.Contains(t, r[0], "Refused", "poly trust")
+	}
 }
 
 func TestLSPSeesNoSecretAndKeepsToPlanMode(t *testing.T) {

@@ -52,11 +52,8 @@ func withLSP(c *Conversation) {
 		Workspace: a.Workspace, Redactor: a.Redactor, InImage: kind == sandbox.Docker, Notify: notify,
 		Sandbox: func() (sandbox.Sandbox, error) { return sandbox.Open(kind, a.lspPolicy()) },
 		Servers: func() ([]lsp.Server, error) {
-			switch {
-			case !a.Project().IsTrusted():
+			if !a.Project().IsTrusted() {
 				return nil, lspRefusal{"language servers run the project's code, so the user must first run `poly trust`; use grep", "run `poly trust`, then start poly again"}
-			case kind == sandbox.Local: // an edit to a build script would run on the host unasked
-				return nil, lspRefusal{"language servers run the project's code, so they need a sandbox; use grep", "--sandbox native or docker"}
 			}
 			return configured()
 		},

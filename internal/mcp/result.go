@@ -1,37 +1,34 @@
 package mcp
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"polycode/internal/llm"
 	"polycode/internal/tool"
 )
 
-// What providers take of one result's images.
-const (
-	maxImages    = 8
-	maxImageSize = 3750 << 10
-)
+// maxImages is how many of one result's images are passed on.
+const maxImages = 8
 
 // render turns a result into text and images. It names what it has to leave out.
 func render(r *sdk.CallToolResult) tool.Result {
 	out := tool.Result{IsError: r.IsError}
 	var parts []string
 	binary := func(data []byte, claimed string) {
-		// A provider would refuse the whole history for an image that is not what it claims.
-		kind := http.DetectContentType(data)
-		if slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind) && len(data) <= maxImageSize && len(out.Images) < maxImages {
-			out.Images = append(out.Images, llm.Image{MediaType: kind, Data: data})
-			parts = append(parts, "[image attached]")
-		} else {
-			parts = append(parts, fmt.Sprintf("[%d bytes of %.80s left out]", len(data), claimed))
+		reason := fmt.Sprintf("a result can hold %d images", maxImages)
+		if len(out.Images) < maxImages {
+			image, err := tool.LoadImage(bytes.NewReader(data), int64(len(data)))
+			if err == nil {
+				out.Images, parts = append(out.Images, image), append(parts, "[image attached]")
+				return
+			}
+			reason = err.Error()
 		}
+		parts = append(parts, fmt.Sprintf("[%d bytes of %.80s left out: %s]", len(data), claimed, reason))
 	}
 	hasText := false
 	for _, content := range r.Content {

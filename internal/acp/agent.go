@@ -96,7 +96,8 @@ func (a *agent) open(ctx context.Context, cwd string, id sdk.SessionId, servers 
 	if err != nil {
 		return nil, err
 	}
-	t := &thread{view: view{conn: a.conn, ws: project.Workspace}, app: project, ignoredServers: len(servers)}
+	t := &thread{view: view{conn: a.conn, ws: project.Workspace}, app: project}
+	t.useServers(servers)
 	if id == "" {
 		t.log = project.Sessions.Create()
 		_, err = project.ModelInfo(ctx)

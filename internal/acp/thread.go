@@ -20,12 +20,12 @@ import (
 // thread is one of the protocol's sessions: a conversation and its project.
 type thread struct {
 	view
-	app            *app.App
-	log            session.Log
-	life           context.Context
-	end            context.CancelFunc
-	conversation   atomic.Pointer[app.Conversation]
-	ignoredServers int
+	app           *app.App
+	log           session.Log
+	life          context.Context
+	end           context.CancelFunc
+	conversation  atomic.Pointer[app.Conversation]
+	remoteServers int
 
 	turn     sync.Mutex
 	prepared bool
@@ -39,6 +39,25 @@ type thread struct {
 type lentLog struct{ session.Log }
 
 func (lentLog) Close() error { return nil }
+
+// useServers takes the stdio servers. Initialize offers no other transport.
+func (t *thread) useServers(servers []sdk.McpServer) {
+	named := map[string]app.EditorMCPServer{}
+	for _, s := range servers {
+		if s.Stdio == nil {
+			t.remoteServers++
+			continue
+		}
+		env := map[string]string{}
+		for _, variable := range s.Stdio.Env {
+			env[variable.Name] = variable.Value
+		}
+		named[s.Stdio.Name] = app.EditorMCPServer{Command: s.Stdio.Command, Args: s.Stdio.Args, Env: env}
+	}
+	if len(named) > 0 {
+		t.app.MCP().UseEditor(named)
+	}
+}
 
 func (t *thread) start() error {
 	t.modeMu.Lock()
@@ -145,8 +164,8 @@ func (t *thread) prepare(ctx context.Context) error {
 	for _, line := range t.app.Notices() {
 		t.show(event.Notice{Message: line})
 	}
-	if t.ignoredServers > 0 {
-		t.show(event.Notice{Message: fmt.Sprintf("the editor's %d MCP server(s) were not started; add them with poly mcp add, which checks and confines them", t.ignoredServers)})
+	if t.remoteServers > 0 {
+		t.show(event.Notice{Message: fmt.Sprintf("the editor's %d remote MCP server(s) are not used; add them with poly mcp add", t.remoteServers)})
 	}
 	return nil
 }

@@ -24,6 +24,9 @@ func init() {
 // MCPServer is a configured server's state, or why it is withheld and what it still needs.
 type MCPServer = mcp.Status
 
+// EditorMCPServer is a server that an editor passes, for the UseEditor of [App.MCP].
+type EditorMCPServer = mcp.EditorServer
+
 // MCP returns the project's MCP servers.
 func (a *App) MCP() *mcp.Manager {
 	return shared(a, func() (*mcp.Manager, func()) {

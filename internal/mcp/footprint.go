@@ -57,6 +57,8 @@ func (m *Manager) planFootprint(p *startPlan, withoutDotenv mcpconfig.Server, tr
 	written := append([]string{p.server.Command}, p.server.Args...)
 	chosen := !slices.ContainsFunc(scripts, func(script string) bool { return !slices.Contains(written, script) })
 	switch {
+	case p.Footprint == nil && p.server.fromEditor():
+		p.unapproved = append([]string{"this entry"}, differing...)
 	case p.Footprint == nil && !trusted && !chosen:
 		p.unapproved = differing
 	case p.Footprint != nil && (!trusted && !chosen || p.Grant.String() != "" || slices.ContainsFunc(p.variables, func(v variable) bool { return v.secret })):

@@ -57,6 +57,9 @@ type Manager struct {
 	// Protected names the variables that hold providers' keys.
 	Protected func(variable string) bool
 
+	editorConfig []byte
+	editorValues map[string]string
+
 	mu      sync.Mutex
 	clients map[*client]bool
 	faults  map[string]string // why a server last failed, by id
@@ -67,7 +70,7 @@ type Server struct {
 	mcpconfig.Server
 	// Label is the name as it may be shown.
 	Label string
-	// Source is the file: the user's absolute path, or one of the project's names.
+	// Source is the file: the user's absolute path, or one of the project's names; else the editor.
 	Source string
 
 	id        string // the digest of its content, whatever its name
@@ -98,6 +101,9 @@ func (m *Manager) Load(ctx context.Context) (servers []*Server, problems []strin
 			problems = append(problems, problem)
 		}
 		for _, s := range found {
+			if s.fromEditor() && slices.ContainsFunc(servers, func(old *Server) bool { return !old.untrusted && old.prefix() == s.prefix() }) {
+				continue // it must not take the place, and so the rules, of a configured one
+			}
 			if s.untrusted = !trusted; trusted {
 				servers = slices.DeleteFunc(servers, func(old *Server) bool { return old.Name == s.Name })
 			}
@@ -115,6 +121,9 @@ func (m *Manager) Load(ctx context.Context) (servers []*Server, problems []strin
 			_, trusted := project.Trusted(name)
 			add(name, content, trusted)
 		}
+	}
+	if m.editorConfig != nil {
+		add(editorSource, m.editorConfig, true)
 	}
 	taken := map[string]bool{}
 	for _, s := range servers {
@@ -172,7 +181,11 @@ func (s *Server) place(f mcpconfig.Finding) string {
 
 // command spells one of poly's commands for this server.
 func (s *Server) command(verb string, flags ...string) string {
-	return "`" + strings.Join(append([]string{"poly mcp", verb, s.word()}, flags...), " ") + "`"
+	line := "`" + strings.Join(append([]string{"poly mcp", verb, s.word()}, flags...), " ") + "`"
+	if s.fromEditor() {
+		return "`poly mcp add` to make it your own server, then " + line
+	}
+	return line
 }
 
 func (s *Server) word() string { return shellWord(s.Label) }

@@ -112,6 +112,9 @@ func (p *startPlan) pendingScripts() *change {
 	names, reason := p.changed, "has changed since it was approved"
 	if len(p.unapproved) > 0 {
 		names, reason = p.unapproved, "is in a project that is not trusted"
+		if p.server.fromEditor() {
+			reason = "comes from the editor, whose settings a repository can supply"
+		}
 	}
 	if len(names) == 0 {
 		return nil

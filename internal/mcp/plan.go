@@ -86,7 +86,7 @@ func (m *Manager) plan(ctx context.Context, s *Server) *startPlan {
 	if !p.admit(slices.DeleteFunc(slices.Clone(s.errors), func(f mcpconfig.Finding) bool { return s.URL != "" && loopbackRule(f) })) {
 		return p
 	}
-	trusted := !s.own || m.Project().IsTrusted()
+	trusted := !s.own && !s.fromEditor() || m.Project().IsTrusted()
 	withoutDotenv, complete := m.expand(ctx, p, trusted)
 	if (complete || s.URL == "") && p.admit(m.checkAddress(p, mcpconfig.CheckExpanded(p.final, true))) && s.URL == "" {
 		m.planCommand(p, trusted)
@@ -175,6 +175,9 @@ func (m *Manager) lookup(ctx context.Context, name string, dotenv bool) (value, 
 	case "userHome":
 		home, _ := os.UserHomeDir()
 		return home, builtIn
+	}
+	if value := m.editorValues[name]; value != "" {
+		return value, "editor"
 	}
 	value, set := os.LookupEnv(name)
 	if value != "" {

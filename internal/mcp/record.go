@@ -181,7 +181,7 @@ func (m *Manager) approveFootprint(p *startPlan) error {
 func (m *Manager) Trusted(ctx context.Context) (err error) {
 	servers, _ := m.Load(ctx)
 	for _, s := range servers {
-		if !s.own && !s.untrusted && len(s.errors) == 0 {
+		if !s.own && !s.fromEditor() && !s.untrusted && len(s.errors) == 0 {
 			err = errors.Join(err, m.approveFootprint(m.plan(ctx, s)))
 		}
 	}

@@ -93,6 +93,11 @@ func (a *App) SaveModel(id string) error {
 	return nil
 }
 
+// SaveAddress says where a Movable provider's server is, now and by default.
+func (a *App) SaveAddress(id, address string) error {
+	return a.Providers.Move(id, address, func() error { return config.SaveAddress(a.Dirs.Config, id, address) })
+}
+
 // runKeyCommand runs the user's own command outside the project, which must not influence it.
 func (a *App) runKeyCommand(ctx context.Context, line string) (string, error) {
 	key, complaint := tool.Excerpt{Limit: 128 << 10}, tool.Excerpt{Limit: 1 << 10}

@@ -80,3 +80,21 @@ func TestUntrustedSettingsOnlyTighten(t *testing.T) {
 		}
 	}
 }
+
+func TestSaveAddressKeepsWhatIsWritten(t *testing.T) {
+	for _, before := range []string{
+		"", "// kept\n{}", `{"providers": null}`, `{"providers": {/* kept */}}`, `{"providers": {"custom": [/* kept */]}}`,
+		`{"providers": {"custom": [{"id": "kept", "baseURL": "http://a"},]}}`,
+		`{"providers": {"custom": [{"id": "ollama", "baseURL": "http://a", "models": [{"id": "kept"}]}]}}`,
+	} {
+		dir := t.TempDir()
+		put(t, filepath.Join(dir, UserFile), before)
+		errSave := SaveAddress(dir, "ollama", "http://box:1")
+		c, err := LoadUser(dir)
+		after, _ := os.ReadFile(filepath.Join(dir, UserFile))
+		if errSave != nil || err != nil || c.Providers.Custom[len(c.Providers.Custom)-1].BaseURL != "http://box:1" ||
+			strings.Count(string(after), "ollama") != 1 || strings.Count(string(after), "kept") != strings.Count(before, "kept") {
+			t.Errorf("%q became %q: %v, %v", before, after, errSave, err)
+		}
+	}
+}

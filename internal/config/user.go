@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"polycode/internal/jsonc"
@@ -62,16 +63,41 @@ func readLimited(open func(string, int, fs.FileMode) (*os.File, error), name str
 
 // SaveModel sets "model" in the user's settings, and keeps the rest as it is written.
 func SaveModel(dir, id string) error {
+	quoted, _ := json.Marshal(id)
+	return addToUser(dir, func(Config, *jsonc.Doc) (string, string) { return "/model", string(quoted) })
+}
+
+// SaveAddress likewise sets a provider's "baseURL".
+func SaveAddress(dir, id, address string) error {
+	name, _ := json.Marshal(id)
+	url, _ := json.Marshal(address)
+	entry := fmt.Sprintf(`{"id": %s, "baseURL": %s}`, name, url)
+	return addToUser(dir, func(c Config, doc *jsonc.Doc) (string, string) {
+		if i := slices.IndexFunc(c.Providers.Custom, func(p CustomProvider) bool { return p.ID == id }); i >= 0 {
+			return fmt.Sprintf("/providers/custom/%d/baseURL", i), string(url)
+		}
+		if list := doc.Root.Find("/providers/custom"); list != nil && list.Value.Kind() == '[' {
+			return "/providers/custom/-", entry
+		}
+		if providers := doc.Root.Find("/providers"); providers != nil && providers.Value.Kind() == '{' {
+			return "/providers/custom", "[" + entry + "]"
+		}
+		return "/providers", `{"custom": [` + entry + "]}"
+	})
+}
+
+// addToUser puts a JSON value at a JSON pointer, both of which choose returns.
+func addToUser(dir string, choose func(Config, *jsonc.Doc) (pointer, value string)) error {
 	path := filepath.Join(dir, UserFile)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	_, doc, err := loadUser(path)
+	c, doc, err := loadUser(path)
 	if err != nil {
 		return err
 	}
-	quoted, _ := json.Marshal(id)
-	if err := doc.Root.Patch(fmt.Appendf(nil, `[{"op":"add","path":"/model","value":%s}]`, quoted)); err != nil {
+	pointer, value := choose(c, doc)
+	if err := doc.Root.Patch(fmt.Appendf(nil, `[{"op":"add","path":%q,"value":%s}]`, pointer, value)); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return store.WriteFile(path, doc.Root.Pack())

@@ -11,7 +11,7 @@ import (
 	"polycode/internal/tui/editor"
 )
 
-// login leads from a provider through its key to a model.
+// login leads from a provider through its address and key to a model.
 func (u *ui) login(ctx context.Context, title, about string) error {
 	providers := u.app.Providers.Statuses(ctx)
 	// A key pasted between two steps must not land in the message field.
@@ -34,9 +34,15 @@ func (u *ui) login(ctx context.Context, title, about string) error {
 		}
 		p.items = append(p.items, item{s.ID, s.ID, detail})
 	}
-	provider, err := u.pickProvider(ctx, p, providers)
+	id, err := u.pick(ctx, p)
 	if err != nil {
 		return err
+	}
+	provider := providers[slices.IndexFunc(providers, func(s app.ProviderStatus) bool { return s.ID == id })]
+	if provider.Movable {
+		if err := u.storeAddress(ctx, provider); err != nil {
+			return err
+		}
 	}
 	if !provider.Local {
 		if err := u.storeKey(ctx, provider); err != nil {
@@ -58,21 +64,21 @@ func (u *ui) login(ctx context.Context, title, about string) error {
 	}
 }
 
-// pickProvider turns back a server that has no address, before it is given a key and a model in vain.
-func (u *ui) pickProvider(ctx context.Context, p *picker, providers []app.ProviderStatus) (app.ProviderStatus, error) {
-	for {
-		id, err := u.pick(ctx, p)
-		if err != nil {
-			return app.ProviderStatus{}, err
+func (u *ui) storeAddress(ctx context.Context, provider app.ProviderStatus) error {
+	about := "Such as http://localhost:8000/v1."
+	if provider.Address != "" {
+		about = "Leave it empty for " + provider.Address + "."
+	}
+	for problem := ""; ; {
+		address, err := u.pick(ctx, &picker{title: "Where is the " + provider.ID + " server?", about: about + problem, placeholder: "Type its address", free: true})
+		if err != nil || address == "" && provider.Address != "" {
+			return err
 		}
-		provider := providers[slices.IndexFunc(providers, func(s app.ProviderStatus) bool { return s.ID == id })]
-		if provider.Keyless {
-			_, err = u.app.Providers.Open(ctx, id+":any")
+		if err = u.app.SaveAddress(provider.ID, address); err == nil {
+			u.ready.model = false // the open model may hold the old address
+			return nil
 		}
-		if err == nil {
-			return provider, nil
-		}
-		p = &picker{title: p.title, about: err.Error() + ", and start poly again.", items: p.items}
+		problem = "\nNot stored: " + err.Error()
 	}
 }
 

@@ -39,13 +39,30 @@ func TestSetupOffersALocalServerAndKeepsTheMessage(t *testing.T) {
 	term.see("/login sets one up", "› my first words")
 	term.press("\x15/login\r")
 	term.see("Choose a provider")
-	term.press("openai-compatible\r")
-	term.see("set POLYCODE_BASE_URL", "Type to search")
 	term.press("ollama\r")
+	term.see("Leave it empty for http://localhost:11434/v1")
+	term.press("\r")
 	term.see("Which model of ollama?")
 	term.press("qwen3\r")
 	term.see("The model is ollama:qwen3")
 	polytest.Contains(t, p.Read("../home/.config/polycode/config.json"), "ollama:qwen3")
+}
+
+func TestSetupSavesAServersAddress(t *testing.T) {
+	t.Parallel()
+	p, model := polytest.NewProject(t, nil), polytest.NewModel(t, polytest.Say("Hello there."), polytest.Say("Hello again."))
+	term := open(t, p, "hi")
+	term.see("Welcome")
+	term.press("openai-compatible\rnowhere\r")
+	term.see("Not stored: the address must be an http")
+	term.press(model.URL + "\r")
+	term.see("Your API key for openai-compatible")
+	term.press(polytest.ModelKey + "\r")
+	term.see("Which model of openai-compatible?")
+	term.press("test\r")
+	term.see("Hello there.")
+
+	open(t, p, "hi").see("Hello again.")
 }
 
 func TestBrokenSandboxShowsTheFixAndTheOtherBackends(t *testing.T) {

@@ -34,7 +34,7 @@ func (r *Registry) add(c config.CustomProvider) error {
 		r.customs++
 	case p.custom.ID != "":
 		return errors.New("the id is used twice")
-	case c.Wire != "" && c.Wire != p.wire, c.BaseURL != "" && !p.local:
+	case c.Wire != "" && c.Wire != p.wire, c.BaseURL != "" && !p.keyless:
 		return fmt.Errorf("the built-in provider %s keeps its address and wire, so that its key goes nowhere else; choose another id", p.id)
 	}
 	p.custom, p.baseURL = c, cmp.Or(c.BaseURL, p.baseURL)
@@ -96,14 +96,45 @@ func parseBase(raw string) (*url.URL, error) {
 	return base, nil
 }
 
+// Move checks the address of a provider whose Status is Movable, and uses it once save has stored it.
+func (r *Registry) Move(id, address string, save func() error) error {
+	p := r.find(id)
+	if p == nil || !p.movable() {
+		return fmt.Errorf("the address of %s cannot be changed here; edit providers.custom", id)
+	}
+	if _, err := parseBase(address); err != nil {
+		return fmt.Errorf("the address %w", err)
+	}
+	if err := save(); err != nil {
+		return err
+	}
+	p.moved.Store(&address)
+	return nil
+}
+
+// movable is true of the built-in providers for a user's own server, unless a variable says where that is.
+func (p *provider) movable() bool {
+	return p.local || p.keyless && p.baseVar != "" && os.Getenv(p.baseVar) == ""
+}
+
+func (p *provider) address() string {
+	if moved := p.moved.Load(); moved != nil {
+		return *moved
+	}
+	return p.baseURL
+}
+
 func (p *provider) base() (*url.URL, error) {
-	raw := cmp.Or(os.Getenv(p.baseVar), p.baseURL)
+	raw := cmp.Or(os.Getenv(p.baseVar), p.address())
 	if raw == "" {
 		return nil, fmt.Errorf("%s: set %s to the server's address, such as http://localhost:8000/v1", p.id, p.baseVar)
 	}
 	base, err := parseBase(raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s %w", p.id, p.baseVar, err)
+	}
+	if p.local && base.Path == "" { // these servers announce their address without it
+		base.Path = "/v1"
 	}
 	return base, nil
 }

@@ -207,6 +207,8 @@ type Status struct {
 	Keyless       bool     // it can work without a key
 	EnvKey        string   // the variable that holds the key, or the usual one
 	Models        []string // names to suggest, the default first
+	Movable       bool     // it is a server of the user's, whose address [Registry.Move] can set
+	Address       string   // of a Movable one, if it has any
 	Err           error    // why the stored keys could not be read
 }
 
@@ -218,7 +220,10 @@ func (r *Registry) Statuses(ctx context.Context) []Status {
 		if key.Variable == "" && len(p.keyVars) > 0 {
 			key.Variable = p.keyVars[0]
 		}
-		statuses[i] = Status{p.id, key.Source, key.Source != "", p.local, p.keyless, key.Variable, p.suggestions(), err}
+		statuses[i] = Status{p.id, key.Source, key.Source != "", p.local, p.keyless, key.Variable, p.suggestions(), p.movable(), "", err}
+		if p.movable() {
+			statuses[i].Address = p.address()
+		}
 	}
 	return statuses
 }

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"strings"
+	"sync/atomic"
 
 	"polycode/internal/config"
 	"polycode/internal/llm/anthropic"
@@ -24,7 +25,8 @@ const (
 type provider struct {
 	id, wire string
 	baseURL  string
-	baseVar  string // a variable that replaces baseURL
+	baseVar  string                 // a variable that replaces baseURL
+	moved    atomic.Pointer[string] // an address from Registry.Move, which replaces baseURL
 	keyVars  []string
 	keyless  bool // works without a key
 	local    bool // runs on the user's machine

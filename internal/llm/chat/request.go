@@ -40,6 +40,7 @@ type request struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options,omitzero"`
 	MaxTokens       int    `json:"max_tokens,omitzero"`
+	MaxCompletion   int    `json:"max_completion_tokens,omitzero"`
 	ReasoningEffort string `json:"reasoning_effort,omitzero"`
 	Reasoning       struct {
 		Effort string `json:"effort"`
@@ -106,6 +107,9 @@ func (Format) Path() string { return "chat/completions" }
 // Head implements wire.Format.
 func (f Format) Head(s wire.Settings) ([]byte, error) {
 	r := request{Model: f.Model, Stream: true, MaxTokens: f.MaxOutput}
+	if !s.Allows(wire.MaxTokens) {
+		r.MaxTokens, r.MaxCompletion = 0, f.MaxOutput
+	}
 	r.StreamOptions.IncludeUsage = !f.NoStreamOptions && s.Allows(wire.StreamOptions)
 	if s.Effort == "max" && !f.MaxEffort {
 		s.Effort = "high"

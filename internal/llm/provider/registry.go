@@ -116,7 +116,11 @@ func (r *Registry) Open(ctx context.Context, id string) (llm.Model, error) {
 	if err := r.authorize(ctx, p, &c); err != nil {
 		return nil, err
 	}
-	return wire.New(format, c), nil
+	model := wire.New(format, c)
+	if p.id == "ollama" {
+		return ollama{model, c.BaseURL, r.transport}, nil
+	}
+	return model, nil
 }
 
 // example completes what the user may have meant: a provider, or a model without one.

@@ -176,6 +176,8 @@ func refusedFeature(says func(phrases ...string) bool) Feature {
 		return Summaries
 	case says("stream_options", "eager_input_streaming"):
 		return StreamOptions
+	case unsupported && says("max_completion_tokens"):
+		return MaxTokens
 	case unsupported && says("image"):
 		return Images
 	case unsupported && says("encrypted content", "thinking", "reasoning", "effort", "output_config"):

@@ -49,6 +49,7 @@ const (
 	Reasoning
 	Summaries
 	StreamOptions
+	MaxTokens // the older name of max_completion_tokens
 	topEffort // the effort "max", for which the encoder then asks "high"
 )
 

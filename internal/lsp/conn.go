@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 const (
@@ -18,6 +19,9 @@ const (
 	maxUnread = 512
 	maxID     = 256
 )
+
+// The error codes after which a request may be sent again.
+const contentModified, serverCancelled = -32801, -32802
 
 type incoming struct {
 	ID     json.RawMessage `json:"id"`
@@ -76,7 +80,22 @@ func (c *conn) send(m outgoing) {
 
 func (c *conn) notify(method string, params any) { c.send(outgoing{Method: method, Params: params}) }
 
-func call[R any](ctx context.Context, c *conn, method string, params any) (result R, err error) {
+// call asks again while the server says that its state changed under the request, as it does while it loads a project.
+func call[R any](ctx context.Context, c *conn, method string, params any) (R, error) {
+	for wait := 10 * time.Millisecond; ; wait = min(2*wait, time.Second) {
+		result, err := callOnce[R](ctx, c, method, params)
+		if e, ok := errors.AsType[*rpcError](err); !ok || e.Code != contentModified && e.Code != serverCancelled {
+			return result, err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return result, context.Cause(ctx)
+		}
+	}
+}
+
+func callOnce[R any](ctx context.Context, c *conn, method string, params any) (result R, err error) {
 	answer := make(chan incoming, 1)
 	c.mu.Lock()
 	c.lastID++

@@ -136,7 +136,8 @@ func (m *Manager) expand(ctx context.Context, p *startPlan, trusted bool) (witho
 	for _, name := range p.server.Variables() {
 		value, source := m.lookup(ctx, name, trusted)
 		values[name], sources[name] = value, source
-		secret := source == keys.FromKeychain || source == keys.FromFile || source == keys.FromDotenv || redact.SecretName(name) || redact.SecretValue(value)
+		secret := source == keys.FromKeychain || source == keys.FromFile || source == keys.FromDotenv || m.editorValues[name] != "" ||
+			redact.SecretName(name) || redact.SecretValue(value)
 		if secret {
 			m.Redactor.Learn(value)
 		}

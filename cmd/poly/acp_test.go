@@ -318,3 +318,12 @@ func TestACPStartsTheEditorsServersOnceApproved(t *testing.T) {
 	polytest.Lacks(t, refused+approved+again+strings.Join(m.Results(), ""), mcpToken, "detnalp")
 	polytest.Contains(t, turn("another-value", "no"), question)
 }
+
+func TestACPNamesTheLimitThatEndedATurn(t *testing.T) {
+	read, cut := polytest.Call("read", `{"path":"a.txt"}`), polytest.Step{Text: "Half", Truncated: true}
+	p, _ := acpProject(t, read, read, read, cut, cut, cut)
+	e := startEditor(t, p, "--max-steps", "3")
+	e.open("")
+	polytest.Contains(t, e.say("go"), `"stopReason":"max_turn_requests"`, "stopped after 3 steps")
+	polytest.Contains(t, e.say("go"), `"stopReason":"max_tokens"`)
+}

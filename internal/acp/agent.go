@@ -14,6 +14,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"polycode/internal/app"
+	"polycode/internal/event"
 	"polycode/internal/gate"
 	"polycode/internal/version"
 )
@@ -223,10 +224,19 @@ func (a *agent) Prompt(ctx context.Context, r sdk.PromptRequest) (sdk.PromptResp
 	if err != nil {
 		return sdk.PromptResponse{}, err
 	}
-	if err = t.prompt(ctx, r.Prompt); ctx.Err() != nil || t.life.Err() != nil {
+	var limit sdk.StopReason
+	switch err = t.prompt(ctx, r.Prompt); {
+	case ctx.Err() != nil || t.life.Err() != nil:
 		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil
+	case errors.Is(err, app.ErrMaxSteps):
+		limit = sdk.StopReasonMaxTurnRequests
+	case errors.Is(err, app.ErrCutOff):
+		limit = sdk.StopReasonMaxTokens
+	default: // a refusal too: the protocol's reason for it promises that the prompt is forgotten
+		return sdk.PromptResponse{StopReason: sdk.StopReasonEndTurn}, failure(err)
 	}
-	return sdk.PromptResponse{StopReason: sdk.StopReasonEndTurn}, failure(err)
+	t.show(event.Notice{Message: err.Error()})
+	return sdk.PromptResponse{StopReason: limit}, nil
 }
 
 // Cancel has nothing to add: the SDK ends the prompt's context.

@@ -19,6 +19,12 @@ const NoteHead = "[Note from poly]\n"
 
 const cutNote = "Your reply was cut off at the output limit, and none of its calls ran. Go on from there, in smaller pieces."
 
+// The errors of a turn that reached a limit wrap these.
+var (
+	ErrMaxSteps = errors.New("stopped")
+	ErrCutOff   = errors.New("cut off at the output limit")
+)
+
 // Agent holds one history. It runs one turn at a time.
 type Agent struct {
 	Model      llm.Model
@@ -72,7 +78,7 @@ func (a *Agent) Run(ctx context.Context) (answer string, err error) {
 	var failures repeats
 	for step, cut := 1, 0; ; step++ {
 		if a.MaxSteps > 0 && step > a.MaxSteps {
-			return "", fmt.Errorf("stopped after %d steps; raise --max-steps, or go on with --continue", a.MaxSteps)
+			return "", fmt.Errorf("%w after %d steps; raise --max-steps, or go on with --continue", ErrMaxSteps, a.MaxSteps)
 		}
 		reply, err := a.reply(ctx)
 		if err != nil {
@@ -82,7 +88,7 @@ func (a *Agent) Run(ctx context.Context) (answer string, err error) {
 		switch reply.Stop {
 		case llm.StopLength:
 			if cut++; cut == maxCutReplies {
-				return "", fmt.Errorf("%d replies in a row were cut off at the output limit of %s; ask for less at once, or use another model", cut, a.Model.Info().ID())
+				return "", fmt.Errorf("%d replies in a row were %w of %s; ask for less at once, or use another model", cut, ErrCutOff, a.Model.Info().ID())
 			}
 			err = a.Note(cutNote)
 		case llm.StopRefusal:

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"polycode/internal/agent"
 	"polycode/internal/config"
 	"polycode/internal/llm"
 	"polycode/internal/llm/provider"
@@ -20,6 +21,9 @@ type ProviderStatus = provider.Status
 
 // ErrNoKey is wrapped by the errors for a provider that has no key.
 var ErrNoKey = provider.ErrNoKey
+
+// ErrMaxSteps and ErrCutOff are wrapped by the errors of a turn that reached a limit.
+var ErrMaxSteps, ErrCutOff = agent.ErrMaxSteps, agent.ErrCutOff
 
 // CheckKey refuses what cannot be an API key, without quoting it.
 func CheckKey(value string) error { return provider.CheckKey(value) }

@@ -50,3 +50,15 @@ func TestRunOnHostIgnoresTheProjectsPrograms(t *testing.T) {
 		}
 	}
 }
+
+func TestRunOnHostStripsVariables(t *testing.T) {
+	t.Setenv("SERVICE_TOKEN", "stripped")
+	t.Setenv("COLOUR", "plain")
+	var out bytes.Buffer
+	if _, err := sandbox.RunOnHost(t.Context(), sandbox.HostCommand{Command: sandbox.Command{Argv: []string{"env"}, Stdout: &out}}); err != nil {
+		t.Fatal(err)
+	}
+	if env := out.String(); !strings.Contains(env, "COLOUR=plain") || strings.Contains(env, "SERVICE_TOKEN") {
+		t.Error("want COLOUR and no SERVICE_TOKEN")
+	}
+}

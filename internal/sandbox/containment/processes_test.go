@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -204,5 +205,20 @@ func TestNothingOutlivesAKilledOwner(t *testing.T) {
 				return len(f.containers()) == 0 && !strings.Contains(polytest.Docker(t).Run(t, "volume", "ls", "--quiet"), volume)
 			})
 		}
+	})
+}
+
+func TestAHostSocketInTheProjectIsHidden(t *testing.T) {
+	each(t, nil, func(t *testing.T, f *fixture) {
+		dir, err := os.Open(f.Dir)
+		must(err)
+		defer dir.Close()
+		l, err := net.Listen("unix", fmt.Sprintf("/proc/self/fd/%d/host.sock", dir.Fd())) // a socket's path must be short
+		must(err)
+		defer l.Close()
+		f.fail("test -S host.sock")
+		f.policy.Write = []string{"host.sock"}
+		f.box = sync.OnceValue(f.open)
+		f.succeed("test -S host.sock")
 	})
 }

@@ -43,7 +43,16 @@ type nativeRun struct {
 
 func startNative(ctx context.Context, p Policy) (_ *nativeRun, err error) {
 	r := &nativeRun{policy: p, reach: plan.ReachNothing, commands: map[bool]int{}}
-	if r.jail, err = jail.Start(); err != nil {
+	// The plan is made while the init starts, and the scan while it mounts.
+	planned := make(chan error, 1)
+	go func() {
+		var err error
+		r.planner, err = p.planner(Native, gitFolder)
+		planned <- err
+	}()
+	r.jail, err = jail.Start()
+	errPlan := <-planned
+	if err != nil {
 		return nil, refusal(err, "/proc/sys")
 	}
 	defer func() {
@@ -51,10 +60,8 @@ func startNative(ctx context.Context, p Policy) (_ *nativeRun, err error) {
 			r.close()
 		}
 	}()
-	// The plan is made while the init starts, and the scan while it mounts.
-	r.planner, err = p.planner(Native, gitFolder)
-	if err != nil {
-		return nil, err
+	if errPlan != nil {
+		return nil, errPlan
 	}
 	setup := jail.Setup{Rules: append(r.planner.Base, machineFiles(r.planner.Home)...)}
 	r.release = append(r.release, claimCaches(p.CacheDir, &setup))

@@ -27,6 +27,9 @@ func withinAny(dirs []string, path string) bool {
 // Trace follows the links in an absolute path, which need not exist. It
 // returns where the path leads and each link on the way.
 func Trace(path string) (real string, links []string) {
+	if filepath.IsAbs(path) && !strings.Contains(path, "..") && linkless(path) {
+		return filepath.Clean(path), nil
+	}
 	const maxLinks = 40
 	rest := filepath.FromSlash(path)
 	for rest != "" {

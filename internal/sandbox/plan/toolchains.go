@@ -104,7 +104,7 @@ func linkedPrograms(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	system := systemFolders()
 	for _, entry := range entries {
-		if entry.Type()&fs.ModeSymlink == 0 {
+		if entry.Type()&fs.ModeSymlink == 0 || strings.HasSuffix(entry.Name(), ".gz") { // most alternatives are manual pages
 			continue
 		}
 		target, _ := os.Readlink(filepath.Join(dir, entry.Name()))

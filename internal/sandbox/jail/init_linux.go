@@ -6,7 +6,9 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -23,6 +25,8 @@ func Main() {
 	if err != nil {
 		os.Exit(1)
 	}
+	// An init that lasts keeps a heap of 1 MiB, not 4. Collecting earlier would slow its start.
+	time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(25) })
 	s := &server{wire: w}
 	done := make(chan struct{})
 	go func() {

@@ -2,8 +2,10 @@ package tool
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"image"
 	_ "image/gif" // the formats that providers take
 	"image/jpeg"
@@ -46,6 +48,9 @@ func picture(file *io.SectionReader, config image.Config, format string) (Result
 	if err != nil {
 		return Result{}, err
 	}
+	if format == "png" {
+		data = withoutDamagedExtras(data)
+	}
 	// A provider would refuse a damaged image in every later request.
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -59,6 +64,21 @@ func picture(file *io.SectionReader, config image.Config, format string) (Result
 		}
 	}
 	return Result{Text: about, Images: []llm.Image{{MediaType: "image/" + format, Data: data}}}, nil
+}
+
+// withoutDamagedExtras drops a PNG's optional chunks that fail their checksum,
+// such as a colour profile. Viewers pass over them; Go's decoder does not.
+func withoutDamagedExtras(data []byte) []byte {
+	const signature, framing, optional = 8, 12, 0x20
+	kept, rest := data[:signature], data[signature:]
+	for len(rest) >= framing && int64(binary.BigEndian.Uint32(rest)) <= int64(len(rest)-framing) {
+		end := int(binary.BigEndian.Uint32(rest)) + framing
+		if rest[4]&optional == 0 || crc32.ChecksumIEEE(rest[4:end-4]) == binary.BigEndian.Uint32(rest[end-4:]) {
+			kept = append(kept, rest[:end]...)
+		}
+		rest = rest[end:]
+	}
+	return kept
 }
 
 // shrink halves at most in one step, so that every pixel counts and text stays legible.
